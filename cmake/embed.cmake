@@ -1,0 +1,22 @@
+# embed_files(TARGET FUNCTION BASE FILES...) builds the files into TARGET, as `motes::FUNCTION()` of core/embedded.hpp.
+# Each is named by its path below BASE.
+function(embed_files target function base)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+    set(text "#include \"core/embedded.hpp\"\nnamespace motes {\n")
+    set(rows "")
+    set(index 0)
+    foreach(path IN LISTS ARGN)
+        file(RELATIVE_PATH name "${base}" "${path}")
+        set(symbol "motes_${function}_${index}")
+        string(APPEND text
+            "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${path}\"\n${symbol}_end: .popsection)\");\n"
+            "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
+        string(APPEND rows "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
+        math(EXPR index "${index} + 1")
+    endforeach()
+    string(APPEND text "const EmbeddedFiles& ${function}() {\nstatic const EmbeddedFiles files{${rows}};\nreturn files;\n}\n}\n")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "${text}" @ONLY)
+    target_sources(${target} PRIVATE "${source}")
+    # The compiler does not report what .incbin reads, and link-time optimisation loses its labels.
+    set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${ARGN}" COMPILE_OPTIONS -fno-lto)
+endfunction()

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "motes/simulation.hpp"
+
+namespace motes {
+
+/// Writes frames of particles as they come. A file appears under its name only when it is complete.
+class Exporter {
+public:
+    virtual ~Exporter() = default;
+    virtual void add(const Simulation& simulation) = 0;
+    virtual void finish() = 0;
+};
+
+struct ExportOptions {
+    bool sequence = false;   ///< More than one frame will come, so .ply and .vtu files are numbered.
+    bool csv_color = false;  ///< Add the columns r, g and b. The other formats always hold colour.
+    bool ply_edges = false;  ///< Springs as `edge` elements, for Blender, instead of faces of two vertices.
+};
+
+/// By the extension: .csv (or "-" for standard output), .ply, .vtu, or .pvd with numbered .vtu files beside it.
+std::unique_ptr<Exporter> open_exporter(const std::filesystem::path& path, const ExportOptions& options = {});
+
+}  // namespace motes

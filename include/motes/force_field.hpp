@@ -1,0 +1,154 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+
+#include "motes/shape.hpp"
+#include "motes/tile.hpp"
+
+namespace motes {
+
+/// What a force reads and obeys. The defaults are safe for any force that needs only one particle at a time.
+struct ForceTraits {
+    bool reads_position = true;
+    bool reads_velocity = true;
+    bool reads_time = true;  ///< Or age.
+    bool reads_rest = false;
+    bool coupled = false;        ///< Needs the whole system at once.
+    bool has_potential = false;  ///< Answers Quantity::potential.
+    bool dissipates = true;      ///< May change the total energy, potential or not.
+    bool symmetric = false;      ///< Its derivatives are symmetric matrices, so conjugate gradients apply.
+    bool internal = false;       ///< Acts between particles, equal and opposite.
+};
+
+/// Accelerates particles. The forces of a system add up.
+class ForceField : public Settings {
+public:
+    /// `schema` needs only the force's own parameters: those that all forces share are appended.
+    explicit ForceField(Schema schema, const Assignments& values = {});
+    ForceField(const ForceField&) = default;
+    ForceField& operator=(const ForceField&) = default;
+    virtual ~ForceField() = default;
+
+    virtual std::unique_ptr<ForceField> clone() const = 0;
+    virtual ForceTraits traits() const { return {}; }
+
+    /// Called on the simulation's own copy before any evaluate(), and again after each edit.
+    virtual void prepare() {}
+    /// Called at the start of a run, with the particles of time 0, on a coupled force.
+    virtual void start(const Tile<double>& /*tile*/) {}
+
+    /// A local force is called from several threads at once.
+    virtual void evaluate(const Query<float>& query) const = 0;
+    virtual void evaluate(const Query<double>& query) const = 0;
+
+    /// The built-in types.
+    static const Schemas& types();
+
+    std::optional<Shape> region;   ///< The force acts only in here.
+    std::optional<Shape> exclude;  ///< The force does not act in here.
+
+protected:
+    ForceField(std::shared_ptr<const Schema> schema, const Assignments& values);
+
+    /// Answers Quantity::derivative by central differences of the acceleration.
+    void differentiate_numerically(const Query<float>& query) const;
+    void differentiate_numerically(const Query<double>& query) const;
+};
+
+/// Holds a force field of any class by value.
+class Force {
+public:
+    Force(const ForceField& field) : field_(field.clone()) {}
+    /// A built-in type, by its name in scene files.
+    explicit Force(std::string_view type, const Assignments& values = {});
+    template <std::derived_from<ForceField> Field>
+    Force(const Field& field) : field_(field.clone()) {}
+    Force(const Force& other) : field_(other->clone()) {}
+    Force(Force&&) noexcept = default;
+    Force& operator=(Force other) noexcept {
+        field_ = std::move(other.field_);
+        return *this;
+    }
+    ~Force() = default;
+
+    ForceField* operator->() { return field_.get(); }
+    const ForceField* operator->() const { return field_.get(); }
+    ForceField& operator*() { return *field_; }
+    const ForceField& operator*() const { return *field_; }
+    bool operator==(const Force& other) const;
+
+private:
+    std::unique_ptr<ForceField> field_;
+};
+
+/// The base for a force of your own. `Derived` defines
+///
+///     Vec3 acceleration(Vec3 position, Vec3 velocity, double mass, double time) const;
+///
+/// and then works with every integrator. Read parameters into members in prepare().
+template <class Derived>
+class LocalForceField : public ForceField {
+public:
+    explicit LocalForceField(Schema schema = {"custom", "A force defined in C++.", {}})
+        : ForceField(std::move(schema)) {}
+
+    std::unique_ptr<ForceField> clone() const override { return std::make_unique<Derived>(self()); }
+    void evaluate(const Query<float>& query) const override { answer(query); }
+    void evaluate(const Query<double>& query) const override { answer(query); }
+
+private:
+    const Derived& self() const { return static_cast<const Derived&>(*this); }
+
+    template <class T>
+    void answer(const Query<T>& query) const {
+        if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
+        const Tile<T>& tile = query.tile;
+        for (std::size_t i = 0; i < tile.count; ++i) {
+            query.put(i, self().acceleration(tile.position.at(i), tile.velocity.at(i), tile.mass[i], tile.time[i]));
+        }
+    }
+};
+
+/// A force whose formula stands in shaders/physics/forces.glsl.
+class BuiltInForceField : public ForceField {
+public:
+    explicit BuiltInForceField(std::string_view type, const Assignments& values = {});
+
+    std::unique_ptr<ForceField> clone() const override { return std::make_unique<BuiltInForceField>(*this); }
+    ForceTraits traits() const override;
+    void evaluate(const Query<float>& query) const override;
+    void evaluate(const Query<double>& query) const override;
+
+private:
+    std::size_t kernel_;
+};
+
+struct GravityForceField : BuiltInForceField {
+    explicit GravityForceField(const Vec3& acceleration = {0, -9.81, 0})
+        : BuiltInForceField("gravity", {{"acceleration", acceleration}}) {}
+};
+
+struct ConstantForceField : BuiltInForceField {
+    explicit ConstantForceField(const Vec3& force) : BuiltInForceField("constant", {{"force", force}}) {}
+};
+
+struct RadialForceField : BuiltInForceField {
+    explicit RadialForceField(double magnitude, double power = 1)
+        : BuiltInForceField("radial", {{"magnitude", magnitude}, {"power", power}}) {}
+};
+
+struct VerticalForceField : BuiltInForceField {
+    explicit VerticalForceField(double magnitude) : BuiltInForceField("vertical", {{"magnitude", magnitude}}) {}
+};
+
+struct WindForceField : BuiltInForceField {
+    explicit WindForceField(double magnitude) : BuiltInForceField("wind", {{"magnitude", magnitude}}) {}
+};
+
+struct AttractorForceField : BuiltInForceField {
+    AttractorForceField(const Vec3& position, double strength)
+        : BuiltInForceField("attractor", {{"position", position}, {"strength", strength}}) {}
+};
+
+}  // namespace motes

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "motes/force_field.hpp"
+#include "motes/generator.hpp"
+#include "motes/integrator.hpp"
+
+namespace motes {
+
+/// Particles that share their forces and an integrator. Systems do not act on each other.
+struct System : Settings {
+    explicit System(const Assignments& values = {});
+
+    Integrator integrator = RungeKuttaIntegrator();
+    std::vector<Generator> generators;
+    std::vector<Force> forces;
+    std::vector<Collider> colliders;
+    std::vector<Constraint> constraints;
+
+    /// Throws InputError if its parts do not fit together.
+    void validate() const;
+    /// What a user should know about it, such as an integrator that loses its order here.
+    Texts notes() const;
+    /// Force evaluations in one substep; the least possible for an adaptive or implicit integrator.
+    std::size_t evaluations_per_step() const;
+    /// Its `substeps`, with "auto" worked out for this dt.
+    std::size_t substeps(double dt) const;
+    bool operator==(const System&) const = default;
+};
+
+/// How a scene is first shown: look, camera and pace. It has no effect on the particles.
+struct View : Settings {
+    explicit View(const Assignments& values = {});
+};
+
+/// A plain value that says everything about a run.
+struct Scene : Settings {
+    explicit Scene(const Assignments& values = {});
+
+    View view;
+    std::vector<System> systems;
+
+    void validate() const;
+    /// Multiplies the rate or count of every random generator, and draws more particles smaller, to keep the light.
+    void scale_particles(double factor);
+    bool operator==(const Scene&) const = default;
+};
+
+}  // namespace motes

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "motes/scene.hpp"
+
+/// Reading and writing scenes. Every InputError from here starts with "FILE:LINE: ". No scene can run code.
+namespace motes {
+
+struct LoadedScene {
+    Scene scene;
+    std::filesystem::path path;  ///< Empty for a built-in scene.
+    Texts notes;                 ///< What a user should know, such as text left unread.
+};
+
+/// A `.toml` file, a file in the MIT 6.837 format, or a built-in scene by name.
+LoadedScene load_scene(const std::string& path_or_name);
+
+/// `path` names the text in messages, and is what relative paths in it start from.
+Scene parse_toml(std::string_view text, const std::filesystem::path& path = "scene.toml");
+Scene parse_course(std::string_view text, const std::filesystem::path& path = "scene.txt", Texts* notes = nullptr);
+
+/// Leaves out what has its default value. Paths are written relative to `folder`.
+std::string to_toml(const Scene& scene, const std::filesystem::path& folder = ".");
+/// Replaces the file only once the new one is complete.
+void save_scene(const Scene& scene, const std::filesystem::path& path);
+
+/// Native scenes go by their bare names, and those in the course format end in ".txt".
+Texts built_in_scenes();
+
+/// Fills the lists of a `points` generator from its `file`, if it has one.
+void load_points(Generator& points);
+
+}  // namespace motes

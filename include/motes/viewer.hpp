@@ -1,0 +1,44 @@
+#pragma once
+
+#include "motes/image.hpp"
+#include "motes/race.hpp"
+#include "motes/scene_file.hpp"
+#include "motes/simulation.hpp"
+
+/// Windows and pictures. These need the target motes::viewer.
+namespace motes {
+
+/// `automatic` takes a hardware GPU for each system that fits it and is faster there. `gpu` refuses the others, and
+/// also accepts a software renderer.
+enum class BackendChoice { automatic, cpu, gpu };
+
+struct ViewerOptions {
+    int width = 1280;
+    int height = 800;
+    bool paused = false;
+    bool panel = true;
+    bool scene_list = false;  ///< Open the panel at the list of built-in scenes.
+    bool plots = false;
+    Race race = {};
+    BackendChoice backend = BackendChoice::automatic;
+    int threads = 0;
+    std::optional<std::int64_t> pause_at_step = {};
+
+    /// Applied to the first scene, and again whenever its file is read anew.
+    std::function<void(Scene&)> adjust = {};
+    /// Called several times a second. It may throw to close the window.
+    std::function<void()> on_tick = {};
+    /// Called as the window closes, with the seconds spent stepping.
+    std::function<void(const Simulation&, double)> on_close = {};
+    /// The window's state is kept in this file as JSON, for scripts and tests.
+    std::filesystem::path state_file = {};
+};
+
+/// Opens a window, and returns when it is closed. Throws RunError if there is no display.
+void show(const LoadedScene& scene, const ViewerOptions& options = {});
+inline void show(const Scene& scene, const ViewerOptions& options = {}) { show(LoadedScene{scene, {}, {}}, options); }
+
+/// The simulation as it is now, in its scene's view. Needs no display.
+Image render(const Simulation& simulation, int width = 1280, int height = 720);
+
+}  // namespace motes

@@ -1,0 +1,164 @@
+// Within a step, a particle is taken to follow the parabola through the integrator's two ends. A convex solid lies
+// wholly behind the tangent plane at its nearest point, so moving only as far as that plane, again and again, finds the
+// time of impact and cannot tunnel.
+
+struct Collider {
+    Shape shape;
+    scalar restitution;
+    scalar friction;
+    scalar kill;
+    scalar use_size;
+};
+#define COLLIDER_NUMBERS 14
+
+Collider collider_at(int at) {
+    Collider collider;
+    collider.shape = shape_at(at);
+    collider.restitution = number(at + SHAPE_NUMBERS);
+    collider.friction = number(at + SHAPE_NUMBERS + 1);
+    collider.kill = number(at + SHAPE_NUMBERS + 2);
+    collider.use_size = number(at + SHAPE_NUMBERS + 3);
+    return collider;
+}
+
+// One step of one particle, as the integrator took it.
+struct Flight {
+    vec3 x0;
+    vec3 v0;
+    vec3 x1;
+    vec3 v1;
+    real h;
+    real size;
+};
+
+// Whether the parabola may reach the collider. Most steps need only this.
+mask may_touch(Flight f, Collider collider) {
+    Surface surface = surface_of(collider.shape, f.x0);
+    real gap = surface.gap + min(dot(f.x1 - f.x0, surface.normal), real(0.0));
+    if (collider.use_size != 0.0) gap = gap - f.size;
+    // An eighth would bound the parabola's bulge; a half also covers a first-order step that has not yet moved.
+    return gap <= 0.5 * f.h * abs(dot(f.v1 - f.v0, surface.normal)) && f.h > 0.0;
+}
+
+// When gap + speed t + acceleration t^2 / 2 next falls through 0.
+real time_to_plane(real gap, real speed, real acceleration) {
+    real discriminant = speed * speed - 2.0 * acceleration * gap;
+    real root = sqrt(max(discriminant, real(0.0)));
+    mask closing = speed < 0.0;
+    mask arrives = select(closing, discriminant, -acceleration) > 0.0;
+    return select(arrives, select(closing, 2.0 * gap, speed + root) / select(closing, root - speed, -acceleration),
+                  real(1e30));
+}
+
+struct Path {
+    vec3 x;
+    vec3 v;
+    vec3 a;
+    vec3 support;  // the normal of the surface that it slides on, or 0
+    real left;     // of the step
+    real dead_for;  // the part of the step after it was killed; negative while it lives
+};
+
+vec3 shortened(vec3 v, real amount) { return v * max(1.0 - guarded_ratio(amount, length(v)), real(0.0)); }
+
+// A hop shorter than half a step is not worth taking, and ends what would be an endless series of bounces.
+real settling_speed(real normal_acceleration, real h) { return -0.25 * normal_acceleration * h; }
+
+Path rebound(Path path, vec3 n, real restitution, real friction, real h) {
+    real vn = dot(path.v, n);
+    real an = dot(path.a, n);
+    real impact = max(-vn, real(0.0));
+    real away = restitution * impact;
+    mask settles = away < settling_speed(an, h);
+    away = select(settles, real(0.0), away);
+    vec3 sliding = shortened(path.v - n * vn, friction * (impact + away));
+    vec3 final_sliding = shortened(sliding + (path.a - n * an) * path.left, -friction * an * path.left);
+    path.v = sliding + n * away;
+    path.a = select(settles, (final_sliding - sliding) * guarded_ratio(real(1.0), path.left), path.a);
+
+    // Pressed into a second surface, it can only run along the crease between the two.
+    vec3 crease = unit_or_zero(cross(n, path.support));
+    mask wedged = settles && dot(path.a, path.support) < 0.0 && dot(crease, crease) > 0.0;
+    path.v = select(wedged, crease * dot(path.v, crease), path.v);
+    path.a = select(wedged, crease * dot(path.a, crease), path.a);
+    path.support = select(settles, n, path.support);
+    return path;
+}
+
+real taxicab(vec3 d) { return abs(d.x) + abs(d.y) + abs(d.z); }
+
+// The step again, with `count` colliders packed from `at` in the way.
+Path collide(Flight f, int at, int count) {
+    Path path;
+    path.x = f.x0;
+    path.v = f.v0;
+    path.a = (f.v1 - f.v0) / f.h;
+    path.support = vec3(0.0);
+    path.left = f.h;
+    path.dead_for = real(-1.0);
+    // Until the first contact, a low-order integrator's path differs from its own velocity by this much.
+    vec3 lag = (f.x1 - f.x0) / f.h - (f.v0 + f.v1) * 0.5;
+    real reach = taxicab(f.x0) + taxicab(f.x1);
+    real speed_noise = 8.0 * EPSILON * (taxicab(f.v0) + taxicab(f.v1));
+    real acceleration_noise = 8.0 * EPSILON * taxicab(path.a);
+    mask touched = f.h < 0.0;
+
+    for (int pass = 0; pass < 64 && any_lane(path.left > 0.0); ++pass) {
+        mask moving = path.left > 0.0;
+        real when = path.left;
+        mask hit = f.h < 0.0;
+        vec3 normal = vec3(0.0);
+        real restitution = real(0.0);
+        real friction = real(0.0);
+        real kill = real(0.0);
+        for (int i = 0; i < count; ++i) {
+            Collider collider = collider_at(at + i * COLLIDER_NUMBERS);
+            Surface surface = surface_of(collider.shape, path.x);
+            real gap = surface.gap - collider.use_size * f.size;
+            mask touching = moving && gap <= 8.0 * EPSILON * (reach + collider.shape.scale);
+            touched = touched || touching;
+            real vn = dot(path.v, surface.normal);
+            real an = dot(path.a, surface.normal);
+            mask pressed = an < -acceleration_noise;
+            mask strikes = touching && !hit &&
+                           (vn < -speed_noise || (pressed && vn < settling_speed(an, f.h)) || real(collider.kill) > 0.0);
+            real speed = vn + select(touched, real(0.0), dot(lag, surface.normal));
+            real arrival = select(touching && !pressed, real(1e30), time_to_plane(max(gap, real(0.0)), speed, an));
+            when = select(strikes, real(0.0), min(when, arrival));
+            normal = select(strikes, surface.normal, normal);
+            restitution = select(strikes, real(collider.restitution), restitution);
+            friction = select(strikes, real(collider.friction), friction);
+            kill = select(strikes, real(collider.kill), kill);
+            hit = hit || strikes;
+        }
+        path.x += (path.v + select(touched, vec3(0.0), lag) + path.a * (0.5 * when)) * when;
+        path.v += path.a * when;
+        path.left = path.left - when;
+        if (any_lane(hit)) {
+            Path after = rebound(path, normal, restitution, friction, f.h);
+            path.v = select(hit, after.v, path.v);
+            path.a = select(hit, after.a, path.a);
+            path.support = select(hit, after.support, path.support);
+            path.dead_for = select(kill > 0.0, path.left, path.dead_for);
+            path.left = select(kill > 0.0, real(0.0), path.left);
+        }
+    }
+    // Time is left over only in a corner that holds it fast.
+    path.v = select(path.left > 0.0, vec3(0.0), select(touched, path.v, f.v1));
+    path.x = select(touched || path.left > 0.0, path.x, f.x1);
+
+    // Rounding, or a birth inside, may leave it below a surface. Leaving one solid may enter its neighbour.
+    mask buried = f.h > 0.0;
+    for (int pass = 0; pass < 32 && any_lane(buried); ++pass) {
+        buried = f.h < 0.0;
+        for (int i = 0; i < count; ++i) {
+            Collider collider = collider_at(at + i * COLLIDER_NUMBERS);
+            Surface surface = surface_of(collider.shape, path.x);
+            real gap = surface.gap - collider.use_size * f.size;
+            real lift = 2.0 * EPSILON * (taxicab(path.x) + collider.shape.scale) - gap;
+            path.x = select(gap < 0.0, path.x + surface.normal * lift, path.x);
+            buried = buried || gap < 0.0;
+        }
+    }
+    return path;
+}

@@ -1,0 +1,61 @@
+file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp core/formula/*.cpp scene/*.cpp analysis/*.cpp io/*.cpp)
+add_library(motes STATIC ${library_sources})
+add_library(motes::motes ALIAS motes)
+target_compile_features(motes PUBLIC cxx_std_20)
+target_include_directories(motes
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
+target_link_libraries(motes PUBLIC glm::glm PRIVATE fmt::fmt OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus PNG::PNG)
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.txt)
+embed_files(motes embedded_scenes ${PROJECT_SOURCE_DIR}/scenes ${scenes})
+
+# The kernels, once for each instruction set. They are optimised in every build type: see MOTES_KERNEL.
+file(GLOB kernel_sources CONFIGURE_DEPENDS core/kernels/*.cpp)
+function(add_kernels isa)
+    add_library(kernels_${isa} OBJECT ${kernel_sources})
+    target_compile_definitions(kernels_${isa} PRIVATE MOTES_ISA=${isa})
+    target_compile_options(kernels_${isa} PRIVATE
+        -O3 -fopenmp-simd -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-lto
+        -Wno-unused-parameter $<$<CXX_COMPILER_ID:GNU>:-Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized> ${ARGN})
+    target_include_directories(kernels_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/shaders)
+    target_link_libraries(kernels_${isa} PRIVATE glm::glm xsimd)
+    target_sources(motes PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)
+endfunction()
+add_kernels(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_kernels(avx2 -mavx2 -mfma -mbmi -mpopcnt)
+    add_kernels(avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl -mfma -mbmi -mpopcnt -mprefer-vector-width=512)
+endif()
+
+if(MOTES_VIEWER)
+    file(GLOB viewer_sources CONFIGURE_DEPENDS gl/*.cpp gpu/*.cpp render/*.cpp viewer/*.cpp)
+    add_library(motes_viewer STATIC ${viewer_sources} $<TARGET_OBJECTS:glad>)
+    add_library(motes::viewer ALIAS motes_viewer)
+    set_target_properties(motes_viewer PROPERTIES EXPORT_NAME viewer)
+    target_link_libraries(motes_viewer
+        PUBLIC motes
+        PRIVATE fmt::fmt glfw OpenGL::EGL imgui::imgui $<BUILD_INTERFACE:glad> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    target_compile_definitions(motes_viewer PRIVATE GLFW_INCLUDE_NONE)
+    target_include_directories(motes_viewer PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
+    file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl ${PROJECT_SOURCE_DIR}/shaders/*.comp)
+    embed_files(motes_viewer embedded_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})
+    cmake_path(GET MOTES_FONT PARENT_PATH font_folder)
+    embed_files(motes_viewer embedded_fonts ${font_folder} ${MOTES_FONT})
+
+    # For the program, the tests and the benchmarks, which include headers from src/.
+    add_library(motes_viewer_internals INTERFACE)
+    target_link_libraries(motes_viewer_internals INTERFACE motes_viewer fmt::fmt imgui::imgui)
+    target_include_directories(motes_viewer_internals SYSTEM INTERFACE ${glad_folder}/include)
+endif()
+
+if(MOTES_PROGRAM)
+    add_executable(motes_program cli/main.cpp cli/options.cpp cli/console.cpp cli/run.cpp cli/compare.cpp cli/check.cpp cli/list.cpp)
+    set_target_properties(motes_program PROPERTIES OUTPUT_NAME motes)
+    target_compile_definitions(motes_program PRIVATE MOTES_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(motes_program PRIVATE motes fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+    if(MOTES_VIEWER)
+        target_sources(motes_program PRIVATE cli/view.cpp cli/render.cpp)
+        target_compile_definitions(motes_program PRIVATE MOTES_VIEWER)
+        target_link_libraries(motes_program PRIVATE motes_viewer_internals)
+    endif()
+endif()

@@ -1,0 +1,183 @@
+#include "core/bodies.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "core/emitter.hpp"
+#include "motes/limits.hpp"
+
+namespace motes {
+namespace {
+
+using Cell = glm::ivec3;
+
+/// A chain, cloth or jelly: a lattice of one, two or three dimensions.
+struct Lattice {
+    Vec3 origin{0};
+    std::array<Vec3, 3> edges{};
+    Cell size{1};
+
+    explicit Lattice(const Settings& body) {
+        if (body.type() == "chain") {
+            origin = body.vector("start");
+            edges[0] = body.vector("end") - origin;
+            size.x = static_cast<int>(body.integer("resolution"));
+            return;
+        }
+        origin = body.vector("origin");
+        const auto resolution = body.list("resolution").numbers();
+        for (std::size_t axis = 0; axis < resolution.size(); ++axis) {
+            edges.at(axis) = body.vector(std::array{"u", "v", "w"}.at(axis));
+            size[static_cast<int>(axis)] = static_cast<int>(resolution[axis]);
+        }
+    }
+
+    double count() const { return 1.0 * size.x * size.y * size.z; }
+    bool holds(const Cell& cell) const { return glm::clamp(cell, Cell(0), size - 1) == cell; }
+    std::uint32_t index(const Cell& cell) const { return (cell.z * size.y + cell.y) * size.x + cell.x; }
+    Vec3 span(const Cell& cells) const {
+        const Vec3 share = Vec3(cells) / Vec3(glm::max(size - 1, 1));
+        return edges[0] * share.x + edges[1] * share.y + edges[2] * share.z;
+    }
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (int k = 0; k < size.z; ++k) {
+            for (int j = 0; j < size.y; ++j) {
+                for (int i = 0; i < size.x; ++i) visit(Cell(i, j, k));
+            }
+        }
+    }
+};
+
+struct Neighbour {
+    Cell offset;
+    std::size_t kind;  ///< Structural, shear or bend.
+};
+
+const std::array<Neighbour, 12> neighbours{{{{1, 0, 0}, 0},
+                                            {{0, 1, 0}, 0},
+                                            {{0, 0, 1}, 0},
+                                            {{1, 1, 0}, 1},
+                                            {{-1, 1, 0}, 1},
+                                            {{1, 0, 1}, 1},
+                                            {{-1, 0, 1}, 1},
+                                            {{0, 1, 1}, 1},
+                                            {{0, -1, 1}, 1},
+                                            {{2, 0, 0}, 2},
+                                            {{0, 2, 0}, 2},
+                                            {{0, 0, 2}, 2}}};
+
+void add_surface(const Lattice& lattice, Topology& topology) {
+    lattice.for_each([&](const Cell& cell) {
+        for (int axis = 0; axis < 3; ++axis) {
+            Cell first(0);
+            Cell second(0);
+            first[(axis + 1) % 3] = second[(axis + 2) % 3] = 1;
+            const bool outer = cell[axis] == 0 || cell[axis] == lattice.size[axis] - 1;
+            if (!outer || !lattice.holds(cell + first + second)) continue;
+            if (cell[axis] == 0) std::swap(first, second);
+            const std::uint32_t opposite = lattice.index(cell + first + second);
+            topology.triangles.push_back({lattice.index(cell), lattice.index(cell + first), opposite});
+            topology.triangles.push_back({lattice.index(cell), opposite, lattice.index(cell + second)});
+        }
+    });
+}
+
+std::uint32_t tint_of(const Vec3& color) {
+    const glm::uvec3 bytes(glm::round(color * 255.0));
+    return bytes.r | bytes.g << 8U | bytes.b << 16U;
+}
+
+void place_points(const Generator& points, std::vector<Particle>& particles) {
+    const auto list = [&](const char* key) { return points.get(key).get_if<List>(); };
+    const List* positions = list("positions");
+    const List* velocities = list("velocities");
+    const List* masses = list("masses");
+    const List* colors = list("colors");
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+        particles[i].position = positions->vector(i);
+        if (velocities != nullptr) particles[i].velocity += velocities->vector(i);
+        if (masses != nullptr) particles[i].mass = masses->numbers()[i];
+        if (colors != nullptr) particles[i].style = tint_of(colors->vector(i));
+    }
+}
+
+}  // namespace
+
+std::size_t body_size(const Settings& body) {
+    return body.type() == "points" ? body.list("positions").rows() : static_cast<std::size_t>(Lattice(body).count());
+}
+
+void check_body(const Settings& body) {
+    if (body.type() != "points") {
+        const Lattice lattice(body);
+        const double springs = lattice.count() * (lattice.size.z > 1 ? 12 : lattice.size.y > 1 ? 6 : 1);
+        if (springs > limits::springs) {
+            throw InputError(
+                fmt::format("'resolution' makes {:.0f} springs; the limit is {}", springs, limits::springs),
+                "resolution");
+        }
+    }
+    const std::size_t count = body_size(body);
+    for (const char* key : {"velocities", "masses", "colors"}) {
+        if (body.type() == "points" && body.has(key) && body.list(key).rows() != count) {
+            throw InputError(fmt::format("'{}' has {} entries for {} positions", key, body.list(key).rows(), count),
+                             key);
+        }
+    }
+    for (const double index : body.list("pinned").numbers()) {
+        if (index >= static_cast<double>(count)) {
+            throw InputError(fmt::format("'pinned' names index {}, but there are {} particles", index, count),
+                             "pinned");
+        }
+    }
+}
+
+std::vector<Particle> lay_out(const Generator& body) {
+    const std::size_t count = body_size(body);
+    Particle model{
+        .velocity = body.vector("velocity"), .mass = 1, .size = body.real("size"), .lifespan = body.real("lifespan")};
+    if (body.has("total_mass")) {
+        model.mass = body.real("total_mass") / static_cast<double>(count);
+    } else if (body.has("mass")) {
+        model.mass = body.real("mass");
+    }
+    std::vector<Particle> particles(count, model);
+    for (std::size_t i = 0; i < count; ++i) particles[i].style = mix_bits(i + 1) & 0xffffffU;
+    if (body.type() == "points") {
+        place_points(body, particles);
+    } else {
+        const Lattice lattice(body);
+        lattice.for_each(
+            [&](const Cell& cell) { particles[lattice.index(cell)].position = lattice.origin + lattice.span(cell); });
+    }
+    for (const double index : body.list("pinned").numbers()) {
+        Particle& particle = particles.at(static_cast<std::size_t>(index));
+        particle.style |= style_pinned;
+        particle.velocity = Vec3(0);
+    }
+    return particles;
+}
+
+Topology connect(const Generator& body) {
+    Topology topology;
+    if (body.type() == "points") return topology;
+    const Lattice lattice(body);
+    const Vec3 stiffness = body.type() == "chain" ? Vec3(body.real("stiffness"), 0, 0) : body.vector("stiffness");
+    const double damping = body.real("damping");
+    for (const auto& [offset, kind] : neighbours) {
+        const double k = stiffness[static_cast<int>(kind)];
+        if (k == 0) continue;
+        const double length = glm::length(lattice.span(offset));
+        lattice.for_each([&, offset = offset](const Cell& cell) {
+            if (!lattice.holds(cell + offset)) return;
+            topology.springs.push_back({lattice.index(cell), lattice.index(cell + offset), length, k, damping});
+        });
+    }
+    add_surface(lattice, topology);
+    return topology;
+}
+
+}  // namespace motes

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "motes/simulation.hpp"
+
+/// The generators that lay particles out one by one: points, chain, cloth and jelly.
+namespace motes {
+
+std::size_t body_size(const Settings& body);
+void check_body(const Settings& body);
+
+/// Its particles at birth, without their ids and the generator's index.
+std::vector<Particle> lay_out(const Generator& body);
+
+/// Its springs and outer surface, between indices into lay_out(). Empty for `points`.
+Topology connect(const Generator& body);
+
+}  // namespace motes

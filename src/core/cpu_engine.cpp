@@ -1,0 +1,278 @@
+#include <cmath>
+#include <mutex>
+
+#include "core/population.hpp"
+#include "core/springs.hpp"
+#include "core/stepper.hpp"
+#include "core/storage.hpp"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace motes {
+namespace {
+
+/// Drag takes speeds down to subnormal numbers, on which some processors are a hundred times slower.
+class FlushSubnormals {
+#ifdef __x86_64__
+public:
+    FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+    FlushSubnormals(const FlushSubnormals&) = delete;
+    FlushSubnormals& operator=(const FlushSubnormals&) = delete;
+    ~FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(saved_); }
+
+private:
+    unsigned saved_ = _MM_GET_FLUSH_ZERO_MODE();
+#endif
+};
+
+template <class T>
+class CpuEngine final : public Engine {
+public:
+    using Engine::Engine;
+    using Clock = Simulation::Clock;
+
+    std::unique_ptr<Engine> clone() const override { return std::make_unique<CpuEngine>(*this); }
+    std::size_t count() override { return particles().size(); }
+    std::size_t slots() const override { return population_.particles.count; }
+    std::size_t bytes() override { return slots() * bytes_per_particle(population_.particles); }
+    double particle_steps() override { return std::round(population_.time_lived(time_) / plan_->scene->real("dt")); }
+
+    ParticleView select(const Selection& selection) override {
+        sweep();
+        return {population_.select(selection), time_};
+    }
+
+    /// A tile stays in the L1 cache through all the steps of a batch. The births of a batch are made first.
+    void advance(const Clock& start, std::int64_t steps) override {
+        constexpr std::int64_t longest_batch = 64;
+        for (Clock clock = start; steps > 0 && !failure_;) {
+            const double births = emitter_.births_per_step(*plan_, clock.time(), clock.dt);
+            if (static_cast<double>(born_since_sweep_) + births > birth_allowance() || steps_since_sweep_ >= 256)
+                sweep();
+            const double affordable = (birth_allowance() - static_cast<double>(born_since_sweep_)) / births;
+            const auto batch = static_cast<std::int64_t>(
+                std::clamp<double>(affordable, 1, static_cast<double>(std::min(steps, longest_batch))));
+            give_birth(clock, batch);
+            if (failure_) return;
+            step_tiles(clock, batch);
+            complete(clock, batch);
+            clock.ticks += batch;
+            steps -= batch;
+        }
+    }
+
+    void attempt(const Clock& clock) override {
+        pending_.stepper.reset();
+        pending_.emitter = emitter_;
+        pending_.clock = clock;
+        pending_.was_halted = failure_.has_value();
+        pending_.count = slots();
+        if (failure_) return;
+        give_birth(clock, 1);
+        if (births_.count > 0) follow_population(births_.first_id <= last_joined_id_);
+        if (failure_ || slots() == 0) return;
+        guard_memory(clock.time(1), [&] {
+            workspace_.reset(slots());
+            pending_.stepper.emplace(*plan_, terms_, workspace_, threads_);
+        });
+        if (failure_) return;
+        failure_ = run(*pending_.stepper, 0, slots(), clock, 1, true);
+        varying_evaluations_ += pending_.stepper->varying_evaluations();
+    }
+
+    void commit() override {
+        if (pending_.was_halted) return;
+        if (pending_.stepper && !failure_) pending_.stepper->store();
+        complete(pending_.clock, 1);
+        sweep();
+    }
+
+    void abandon() override {
+        if (!pending_.was_halted) failure_.reset();
+        emitter_ = pending_.emitter;
+        if (slots() == pending_.count) return;
+        resize(population_.particles, pending_.count);
+        pad(population_.particles);
+        follow_population(true);
+    }
+
+private:
+    void load(const ParticleView& view) override {
+        view.visit([&](const auto& from) { gather(population_.particles, from, from.count, std::identity{}); });
+        springs_are_stale_ = may_hold_mortals_ = true;
+    }
+
+    void rearrange(const std::vector<int>& new_indices, const Plan* before) override {
+        Particles<T>& particles = population_.particles;
+        bool renumbered = false;
+        for (std::size_t i = 0; i < new_indices.size(); ++i) renumbered |= new_indices[i] != static_cast<int>(i);
+        if (renumbered) population_.renumber(new_indices, time_);
+        if (renumbered || may_hold_mortals_) population_.sweep(time_, threads_);
+        use_optional_columns(particles, plan_->optional);
+        springs_are_stale_ |= renumbered || births_.count > 0 || particles.count != survivors_;
+        if (before != nullptr && before->held && before->held != plan_->held) {
+            const std::size_t i = ParticleView(particles, time_).find(*before->held);
+            if (i < particles.count && (particles.style[i] & style_pinned) != 0)
+                particles.velocity.data().set(i, Vec3(0));
+        }
+        population_.add(births_, *plan_, threads_);
+        survivors_ = particles.count;
+        steps_since_sweep_ = 1;
+        follow_population(false);
+        sweep();
+    }
+
+    /// Until the next sweep. The dead may then take an eighth as much room as the living, which keeps a particle in
+    /// float under 64 bytes.
+    double birth_allowance() const { return std::max(256.0, static_cast<double>(survivors_) / 8); }
+
+    void give_birth(const Clock& clock, std::int64_t steps) {
+        emitter_.schedule(*plan_, clock, steps, births_);
+        guard_memory(clock.time(1), [this] { population_.add(births_, *plan_, threads_); });
+        born_since_sweep_ += births_.count;
+    }
+
+    void complete(const Clock& clock, std::int64_t steps) {
+        time_ = clock.time(steps);
+        slices_ += static_cast<std::uint32_t>(steps * plan_->substeps);
+        steps_since_sweep_ += steps;
+    }
+
+    void sweep() {
+        if (steps_since_sweep_ == 0) return;
+        if (may_hold_mortals_) {
+            const std::size_t before = slots();
+            const std::size_t first_dead = population_.sweep(time_, threads_);
+            const bool moves_springs = first_dead == 0 || population_.particles.id[first_dead - 1] < last_joined_id_;
+            if (slots() != before) follow_population(moves_springs);
+        }
+        survivors_ = slots();
+        born_since_sweep_ = 0;
+        steps_since_sweep_ = 0;
+    }
+
+    /// Brings what depends on the whole system up to date, after births or deaths.
+    void follow_population(bool moves_springs) {
+        may_hold_mortals_ |= plan_->mortal;
+        springs_are_stale_ |= moves_springs;
+        bool attached = false;
+        std::size_t spring_forces = 0;
+        for (Term& term : terms_) {
+            auto* springs = dynamic_cast<SpringForceField*>(&*term.force);
+            if (springs == nullptr) continue;
+            ++spring_forces;
+            if (!springs_are_stale_ && springs->is_attached()) continue;
+            last_joined_id_ = std::max(last_joined_id_, springs->attach(population_.particles, emitter_));
+            attached = true;
+        }
+        if (std::exchange(spring_forces_, spring_forces) != spring_forces || attached)
+            topology_ = joined_topology(terms_);
+        springs_are_stale_ = false;
+        if (plan_->traits.coupled) start_optional_columns(population_.particles, {.energy = plan_->optional.energy}, 0);
+    }
+
+    Slice slice(const Clock& clock, std::int64_t step, std::size_t substep) const {
+        const std::size_t substeps = plan_->substeps;
+        const double h = clock.dt / static_cast<double>(substeps);
+        const double start = clock.time(step);
+        return {start + static_cast<double>(substep) * h,
+                substep + 1 == substeps ? clock.time(step + 1) : start + static_cast<double>(substep + 1) * h, h,
+                birth_slack * clock.dt, static_cast<std::uint32_t>(slices_ + step * substeps + substep)};
+    }
+
+    /// Leaves the result in the stepper. Only a careful run checks each step, so as to name the one that fails.
+    std::optional<Failure> run(Stepper<T>& stepper, std::size_t first, std::size_t count, const Clock& clock,
+                               std::int64_t steps, bool careful) {
+        stepper.load(population_.particles, first, count);
+        const double eldest_birth = population_.particles.birth[first];
+        for (std::int64_t step = 0; step < steps; ++step) {
+            if (step + 1 == steps && plan_->optional.previous) stepper.remember_position();
+            if (step + 1 < steps && eldest_birth > clock.time(step + 1)) continue;
+            try {
+                for (std::size_t substep = 0; substep < plan_->substeps; ++substep)
+                    stepper.take(slice(clock, step, substep));
+                if (careful) stepper.require_finite(clock.time(step + 1));
+            } catch (const StepFailure& failure) {
+                return Failure{plan_->index, clock.time(step + 1), failure.particle, failure.cause};
+            }
+        }
+        if (careful || stepper.is_finite()) return {};
+        return run(stepper, first, count, clock, steps, true);
+    }
+
+    void prefetch(std::size_t first, std::size_t count) const {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            for (std::size_t i = first; i < first + count; i += block_size<T>) {
+                __builtin_prefetch(&population_.particles.position[axis][i], 1, 2);
+                __builtin_prefetch(&population_.particles.velocity[axis][i], 1, 2);
+            }
+        }
+    }
+
+    void step_tiles(const Clock& clock, std::int64_t steps) {
+        constexpr std::size_t tile = 1024 / sizeof(T);
+        const std::size_t total = padded<T>(slots());
+        const std::size_t tiles = (total + tile - 1) / tile;
+        const std::size_t work =
+            total * steps * plan_->substeps * std::max<std::size_t>(plan_->tableau.stages.size(), 1);
+        const std::size_t tasks = std::min(tiles, std::clamp<std::size_t>(work / 8192, 1, threads_));
+        std::mutex guard;
+        parallel_for(tasks, threads_, [&](std::size_t task) {
+            [[maybe_unused]] const FlushSubnormals flush;
+            thread_local Workspace<T> workspace;
+            workspace.reset(tile);
+            Stepper<T> stepper(*plan_, terms_, workspace, 1);
+            const std::size_t end = std::min(total, tiles * (task + 1) / tasks * tile);
+            for (std::size_t first = tiles * task / tasks * tile; first < end; first += tile) {
+                if (total > 16384 && first + 2 * tile <= end) prefetch(first + tile, tile);
+                const auto failure = run(stepper, first, std::min(tile, end - first), clock, steps, false);
+                if (!failure) {
+                    stepper.store();
+                    continue;
+                }
+                const std::lock_guard lock(guard);
+                if (!failure_ ||
+                    std::tie(failure->time, failure->particle) < std::tie(failure_->time, failure_->particle))
+                    failure_ = failure;
+            }
+            const std::lock_guard lock(guard);
+            varying_evaluations_ += stepper.varying_evaluations();
+        });
+    }
+
+    /// A coupled step between attempt() and commit(). A copy starts empty.
+    struct Pending {
+        Pending() = default;
+        Pending(const Pending& /*other*/) {}
+        Pending& operator=(const Pending&) = delete;
+        ~Pending() = default;
+
+        std::optional<Stepper<T>> stepper;
+        Emitter emitter;
+        Clock clock;
+        std::size_t count = 0;
+        bool was_halted = false;
+    };
+
+    Population<T> population_;
+    std::size_t survivors_ = 0;  ///< Of the last sweep.
+    std::size_t born_since_sweep_ = 0;
+    std::int64_t steps_since_sweep_ = 0;
+    bool may_hold_mortals_ = false;  ///< Even after an edit has made all new particles immortal.
+    bool springs_are_stale_ = false;
+    std::size_t spring_forces_ = 0;
+    std::uint64_t last_joined_id_ = 0;
+    Workspace<T> workspace_;
+    Pending pending_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cpu_engine(bool in_float, int threads) {
+    if (in_float) return std::make_unique<CpuEngine<float>>(threads);
+    return std::make_unique<CpuEngine<double>>(threads);
+}
+
+}  // namespace motes

@@ -1,0 +1,189 @@
+#include "core/emitter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/plan.hpp"
+#include "motes/limits.hpp"
+
+namespace motes {
+namespace {
+
+/// More than any system may hold, so that the back end refuses it, and small enough to add up.
+std::size_t capped(double count) { return static_cast<std::size_t>(std::clamp(count, 0.0, 1e6 * limits::particles)); }
+
+/// The course works this out in float and rounds down. A ring keeps its density as it grows.
+std::size_t course_births(const Generator& generator, double time, double dt) {
+    float count = static_cast<float>(dt) * static_cast<float>(generator.real("desired_num_particles")) /
+                  static_cast<float>(generator.real("lifespan"));
+    if (generator.type() == "ring")
+        count *= static_cast<float>(2 * (generator.real("radius") + generator.real("growth") * time));
+    return std::max<std::size_t>(capped(count), 1);
+}
+
+/// Whether an edit leaves alone the particles that a generator made all at once.
+bool places_alike(const Generator& a, const Generator& b) {
+    return std::ranges::all_of(a.schema().parameters, [&](const Parameter& parameter) {
+        return parameter.group == "appearance" || parameter.group == "springs" || parameter.group == "ground" ||
+               a.get(parameter.name) == b.get(parameter.name);
+    });
+}
+
+}  // namespace
+
+std::span<const std::uint32_t> Births::order() {
+    if (std::ranges::count_if(broods, [](const Brood& brood) { return brood.rate < forever; }) < 2) return {};
+    entries_.clear();
+    std::vector<Entry>* runs = &entries_;
+    std::vector<Entry>* spare = &merged_;
+    std::array<std::size_t, limits::generators + 1> bounds{};
+    std::size_t run_count = 0;
+    for (const Brood& brood : broods) {
+        for (std::size_t i = 0; i < brood.count; ++i) entries_.emplace_back(brood.birth(i), entries_.size());
+        bounds.at(++run_count) = entries_.size();
+    }
+    merged_.resize(count);
+    for (std::size_t width = 1; width < run_count; width *= 2, std::swap(runs, spare)) {
+        const auto at = [&](std::vector<Entry>* list, std::size_t run) {
+            return list->data() + bounds.at(std::min(run, run_count));
+        };
+        for (std::size_t run = 0; run < run_count; run += 2 * width) {
+            std::merge(at(runs, run), at(runs, run + width), at(runs, run + width), at(runs, run + 2 * width),
+                       at(spare, run));
+        }
+    }
+    order_.resize(count);
+    std::ranges::transform(*runs, order_.begin(), &Entry::second);
+    return order_;
+}
+
+std::vector<std::uint64_t> Births::keep(const Selection& selection) {
+    const std::span<const std::uint32_t> by_birth = order();
+    std::vector<Brood> kept;
+    std::vector<std::uint64_t> ids;
+    for (std::uint64_t run = first_id / selection.stride; selection.pick(run) < first_id + count; ++run) {
+        if (selection.pick(run) < first_id) continue;
+        ids.push_back(selection.pick(run));
+        std::size_t index = by_birth.empty() ? ids.back() - first_id : by_birth[ids.back() - first_id];
+        auto brood = broods.begin();
+        while (index >= brood->count) index -= brood++->count;
+        kept.push_back(brood->part(index, 1));
+    }
+    broods = std::move(kept);
+    count = ids.size();
+    return ids;
+}
+
+Brood Emitter::Source::next_brood(std::size_t generator) const {
+    return {static_cast<std::uint32_t>(generator),       stream, serial, 0, origin,
+            static_cast<double>(serial - origin_serial), rate};
+}
+
+void Emitter::Source::change_rate(double new_rate, double now) {
+    if (new_rate == rate) return;
+    if (rate > 0) wait = std::clamp((next_brood(0).birth(0) - now) * rate, 0.0, 1.0);
+    if (wait < birth_slack) wait = 0;
+    rate = new_rate;
+    origin = rate > 0 ? now + wait / rate : now;
+    origin_serial = serial;
+}
+
+void Emitter::begin(Births& births) const {
+    births.broods.clear();
+    births.count = 0;
+    births.first_id = next_id_;
+}
+
+void Emitter::add(Brood brood, std::size_t count, Births& births) {
+    if (count == 0) return;
+    brood.count = count;
+    births.broods.push_back(brood);
+    births.count += count;
+    sources_[brood.generator].serial += count;
+    next_id_ += count;
+}
+
+std::vector<int> Emitter::follow(const Plan* before, const Plan& plan, double now, Births& births) {
+    const std::vector<Generator>& generators = plan.system().generators;
+    const std::vector<Source> old_sources = std::exchange(sources_, std::vector<Source>(generators.size()));
+    std::vector<int> new_indices(old_sources.size(), removed);
+    begin(births);
+    for (std::size_t i = 0; i < generators.size(); ++i) {
+        const Generator& generator = generators[i];
+        bool is_new = true;
+        for (std::size_t old = 0; old < old_sources.size() && is_new; ++old) {
+            const Generator& former = before->system().generators[old];
+            if (new_indices[old] != removed || !former.same_identity(generator)) continue;
+            const bool at_once = generator.initial_count() > 0 || former.initial_count() > 0;
+            const bool reseeded = before->scene->get("seed") != plan.scene->get("seed") && !generator.is_body();
+            if (at_once && (reseeded || !places_alike(former, generator))) continue;
+            sources_[i] = old_sources[old];
+            new_indices[old] = static_cast<int>(i);
+            is_new = false;
+        }
+        Source& source = sources_[i];
+        source.stream = static_cast<std::uint32_t>(mix_bits(plan.stream + i + 1));
+        source.follows_course = generator.follows_course();
+        source.change_rate(generator.rate(), now);
+        if (!is_new) continue;
+        source.first_id = next_id_;
+        add({.generator = static_cast<std::uint32_t>(i), .stream = source.stream, .origin = now},
+            generator.initial_count(), births);
+    }
+    return new_indices;
+}
+
+void Emitter::schedule(const Plan& plan, const Simulation::Clock& clock, std::int64_t steps, Births& births) {
+    begin(births);
+    const bool course = std::ranges::any_of(sources_, &Source::follows_course);
+    Simulation::Clock course_clock = clock;
+    std::int64_t course_steps = course ? steps : 0;
+    if (course && plan.course_dt > 0) {
+        const auto ticks_by = [&](double time) { return static_cast<std::int64_t>(time / plan.course_dt + 1e-6); };
+        course_clock = {0, plan.course_dt};
+        course_clock.ticks = ticks_by(clock.time());
+        course_steps = ticks_by(clock.time(steps)) - course_clock.ticks;
+    }
+    for (std::int64_t step = 0; step < course_steps; ++step) {
+        for (std::size_t i = 0; i < sources_.size(); ++i) {
+            if (!sources_[i].follows_course) continue;
+            Brood brood = sources_[i].next_brood(i);
+            brood.origin = course_clock.time(step + 1);
+            brood.rate = forever;
+            brood.course_dt = course_clock.dt;
+            add(brood, course_births(plan.system().generators[i], course_clock.time(step), course_clock.dt), births);
+        }
+    }
+    const double end = clock.time(steps);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+        if (sources_[i].rate == 0) continue;
+        const Brood brood = sources_[i].next_brood(i);
+        const auto born = [&](std::size_t index) { return end - brood.birth(index) > birth_slack * clock.dt; };
+        std::size_t count = capped((end - brood.birth(0)) * brood.rate);
+        while (count > 0 && count <= limits::particles && !born(count - 1)) --count;
+        while (count <= limits::particles && born(count)) ++count;
+        add(brood, count, births);
+    }
+}
+
+double Emitter::births_per_step(const Plan& plan, double time, double dt) const {
+    double births = 0;
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+        births += sources_[i].follows_course ? static_cast<double>(course_births(plan.system().generators[i], time, dt))
+                                             : sources_[i].rate * dt;
+    }
+    return births;
+}
+
+double Emitter::steady_population(const System& system, double horizon) {
+    double population = 0;
+    for (const Generator& generator : system.generators) {
+        const double lifespan = generator.real("lifespan");
+        population += generator.follows_course() ? generator.real("desired_num_particles")
+                                                 : static_cast<double>(generator.initial_count()) +
+                                                       generator.rate() * (lifespan < forever ? lifespan : horizon);
+    }
+    return std::min<double>(population, limits::particles);
+}
+
+}  // namespace motes

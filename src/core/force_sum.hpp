@@ -1,0 +1,125 @@
+#pragma once
+
+#include "core/parallel.hpp"
+#include "core/plan.hpp"
+#include "core/workspace.hpp"
+
+namespace motes {
+
+/// Adds up a system's forces over a tile, or over the whole system in parallel chunks.
+template <class T>
+class ForceSum {
+public:
+    using In = Vectors<const T>;
+    using Out = Vectors<T>;
+
+    ForceSum(std::span<const Term> terms, Workspace<T>& workspace, int threads)
+        : kernel(kernels<T>()), terms_(terms), threads_(threads), unweighted_(workspace.vectors()) {}
+
+    /// Points the tile at these particles. Time and age are left to the caller.
+    void point_at(const Particles<T>& particles, std::size_t first, std::size_t count) {
+        const T* mass = particles.mass.data() + first;
+        const In position = particles.position.data().from(first);
+        tile = {count,
+                position,
+                particles.velocity.data().from(first),
+                particles.optional.rest ? particles.rest.data().from(first) : position,
+                mass,
+                particles.size.data() + first,
+                mass,
+                mass,
+                particles.id.data() + first};
+    }
+
+    /// Calls task(first, count) over the tile.
+    template <class Task>
+    void each(const Task& task) const {
+        if (tile.count <= max_tile_size) return task(0, tile.count);
+        parallel_chunks(tile.count, max_tile_size, threads(), task);
+    }
+
+    void evaluate(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
+        evaluate_local(quantity, result, dx, dv);
+        for (const Term& term : terms_) {
+            if (term.traits.coupled && answers(term, quantity))
+                ask(term, {tile, result, true, quantity, dx, dv, threads()}, unweighted_);
+        }
+    }
+
+    void evaluate_local(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
+        if (tile.count <= max_tile_size) return sum_local({tile, result, false, quantity, dx, dv}, unweighted_);
+        each([&](std::size_t first, std::size_t count) {
+            const auto part = [&](In columns) { return columns.x != nullptr ? columns.from(first) : columns; };
+            sum_local({tile.part(first, count), result.from(first), false, quantity, part(dx), part(dv)},
+                      unweighted_.from(first));
+        });
+    }
+
+    void evaluate_coupled(Quantity quantity, Out result, In dx, In dv) const {
+        bool add = false;
+        for (const Term& term : terms_) {
+            if (!term.traits.coupled || !answers(term, quantity)) continue;
+            ask(term, {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_);
+        }
+        if (!add) clear(result, tile.count);
+    }
+
+    static void clear(Out columns, std::size_t count) {
+        for (int axis = 0; axis < 3; ++axis) std::fill_n(columns.axis(axis), padded<T>(count), 0);
+    }
+
+    const Kernels<T>& kernel;
+    Tile<T> tile;
+
+private:
+    /// Waking threads costs more than a pass over a few chunks.
+    int threads() const { return tile.count >= 2 * max_tile_size ? threads_ : 1; }
+
+    static bool answers(const Term& term, Quantity quantity) {
+        if (quantity == Quantity::own_derivative) return term.force->type() == "springs";
+        return quantity != Quantity::potential || term.traits.has_potential;
+    }
+
+    void ask(const Term& term, const Query<T>& query, Out unweighted) const {
+        if (term.weight.empty()) return term.force->evaluate(query);
+        term.force->evaluate(
+            Query<T>{query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads});
+        kernel.weigh(query, unweighted, term.weight.data());
+    }
+
+    void sum_local(Query<T> query, Out unweighted) const {
+        for (const Term& term : terms_) {
+            if (term.traits.coupled || !answers(term, query.quantity)) continue;
+            ask(term, query, unweighted);
+            query.add = true;
+        }
+        if (!query.add) clear(query.result, query.tile.count);
+    }
+
+    std::span<const Term> terms_;
+    int threads_;
+    Out unweighted_;
+};
+
+/// A sum over all of some particles as they are at `time`, for looking at their forces between steps.
+template <class T>
+ForceSum<T> forces_at(std::span<const Term> terms, const Particles<T>& particles, double time, Workspace<T>& workspace,
+                      int threads) {
+    workspace.reset(particles.count);
+    ForceSum<T> sum(terms, workspace, threads);
+    sum.point_at(particles, 0, particles.count);
+    const State<T> state = workspace.state();
+    sum.kernel.copy(particles.count, sum.tile.position, state.x);
+    sum.kernel.copy(particles.count, sum.tile.velocity, state.v);
+    T* times = workspace.column();
+    T* ages = workspace.column();
+    sum.kernel.divide_time(particles.count, particles.birth.data(), {time, time, 0, 0, 0}, workspace.column(), times,
+                           ages);
+    sum.tile.position = state.x;
+    sum.tile.velocity = state.v;
+    sum.tile.time = times;
+    sum.tile.age = ages;
+    return sum;
+}
+
+}  // namespace motes

@@ -1,0 +1,96 @@
+#include "core/formula/program.hpp"
+
+#include <optional>
+
+namespace motes {
+namespace {
+
+class Compiler {
+public:
+    explicit Compiler(const Formulas& formulas)
+        : graph_(formulas.graph), uses_(graph_.uses(formulas.roots)), homes_(graph_.size()) {
+        for (NodeId id = 0; id < graph_.size(); ++id) {
+            if (graph_[id].op == Op::input)
+                homes_[id] = {Operand::input, static_cast<std::uint32_t>(graph_[id].index())};
+            if (graph_[id].op != Op::constant) continue;
+            homes_[id] = {Operand::constant, static_cast<std::uint32_t>(program.constants.size())};
+            program.constants.push_back(graph_[id].value);
+        }
+        for (std::uint32_t axis = 0; axis < formulas.roots.size(); ++axis) {
+            accumulate(formulas.roots[axis]);
+            emit(Op::output, {Operand::slot, axis});
+        }
+    }
+
+    Program program;
+
+private:
+    void emit(Op op, Operand a = {}, Operand b = {}) {
+        program.instructions.push_back({op, a, b});
+        if (op != Op::store) in_accumulator_.reset();
+    }
+
+    void save(NodeId id) {
+        homes_[id] = {Operand::slot, program.slots++};
+        emit(Op::store, *homes_[id]);
+    }
+
+    /// Where the node's value is in memory, working it out first if need be.
+    Operand operand(NodeId id) {
+        if (!homes_[id]) accumulate(id);
+        if (!homes_[id]) save(id);
+        return *homes_[id];
+    }
+
+    /// Whether its only user can do the operation as part of its own.
+    bool folds(NodeId id, Op op) const { return graph_[id].op == op && uses_[id] == 1 && !homes_[id]; }
+
+    void accumulate(NodeId id) {
+        if (in_accumulator_ == id) return;
+        if (homes_[id]) {
+            emit(Op::load, *homes_[id]);
+        } else {
+            compute(graph_[id]);
+            if (uses_[id] > 1) save(id);
+        }
+        in_accumulator_ = id;
+    }
+
+    void compute(Node node) {
+        const bool commutes = node.op == Op::add || node.op == Op::multiply;
+        if (node.operands() == 1 || (node.op == Op::multiply && node.a == node.b)) {
+            accumulate(node.a);
+            return emit(node.op == Op::multiply ? Op::square : node.op);
+        }
+        if (node.op == Op::multiply && folds(node.b, Op::sqrt) && graph_[node.b].a == node.a) {
+            accumulate(node.a);
+            return emit(Op::three_halves);
+        }
+        if (node.op == Op::add && folds(node.a, Op::multiply) && !folds(node.b, Op::multiply))
+            std::swap(node.a, node.b);
+        if ((node.op == Op::add || node.op == Op::subtract) && node.a != node.b && folds(node.b, Op::multiply)) {
+            const Operand first = operand(graph_[node.b].a);
+            const Operand second = operand(graph_[node.b].b);
+            accumulate(node.a);
+            return emit(node.op == Op::add ? Op::add_product : Op::subtract_product, first, second);
+        }
+        if (homes_[node.a] && !homes_[node.b] && (commutes || node.op == Op::subtract || node.op == Op::divide)) {
+            std::swap(node.a, node.b);
+            if (!commutes) node.op = node.op == Op::subtract ? Op::subtract_from : Op::divide_into;
+        }
+        const Operand right = operand(node.b);
+        accumulate(node.a);
+        emit(node.op, right);
+    }
+
+    const Graph& graph_;
+    std::vector<int> uses_;
+    std::vector<std::optional<Operand>> homes_;
+    std::optional<NodeId> in_accumulator_;
+};
+
+}  // namespace
+
+Program compile(const Formulas& formulas) { return Compiler(formulas).program; }
+
+}  // namespace motes

@@ -1,0 +1,113 @@
+#include <bit>
+
+#include "core/kernels/physics.hpp"
+#include "core/life.hpp"
+
+namespace motes::MOTES_ISA {
+namespace {
+
+template <class T, auto site_formula>
+MOTES_KERNEL void deliver(const Delivery<T>& delivery) {
+    using Bits = typename Physics<T>::bits;
+    const Brood brood = delivery.brood;
+    Physics<T> physics;
+    auto site = bound<2, site_formula>(Physics<T>{delivery.site_arguments});
+    auto newborn = bound<2, &Physics<T>::newborn>(Physics<T>{delivery.birth_arguments});
+    Bits lane_index{};
+    for (std::uint32_t lane = 0; lane < lanes<T>; ++lane) lane_index[lane] = lane;
+
+    for (std::size_t i = 0; i < brood.count; i += lanes<T>) {
+        std::array<T, lanes<T>> time;
+        for (std::size_t lane = 0; lane < lanes<T>; ++lane) {
+            const double birth = brood.birth(i + lane);
+            delivery.birth[i + lane] = birth;
+            time[lane] = static_cast<T>(birth - brood.course_dt);
+        }
+        const Bits serial = lane_index + static_cast<std::uint32_t>(brood.first_serial + i);
+        const bool course = brood.course_dt > 0;
+        const auto draws = course ? physics.course_draws(serial) : physics.native_draws(brood.stream, serial);
+        const auto born = newborn(draws, site(draws, load(time.data(), 0)));
+        store(delivery.state.x, i, born.x);
+        store(delivery.state.v, i, born.v);
+        store(delivery.mass, i, born.mass);
+        store(delivery.size, i, born.size);
+        store(delivery.lifespan, i,
+              course ? physics.counted_lifespan(born.lifespan, static_cast<T>(brood.course_dt)) : born.lifespan);
+        const Bits style = born.tint | (brood.generator << style_generator_shift);
+        std::memcpy(delivery.style + i, &style, sizeof style);
+    }
+}
+
+template <class T>
+MOTES_KERNEL double find_living(std::size_t count, const double* birth, const T* lifespan, double now,
+                                std::uint64_t* living) {
+    double lived = 0;
+    for (std::size_t first = 0; first < count; first += 64) {
+        const std::size_t length = std::min<std::size_t>(64, count - first);
+        std::uint64_t word = 0;
+#pragma omp simd reduction(| : word) reduction(+ : lived)
+        for (std::size_t i = 0; i < length; ++i) {
+            const double span = lifespan[first + i];
+            const bool alive = is_alive(now - birth[first + i], span);
+            word |= static_cast<std::uint64_t>(alive) << i;
+            lived += alive || span < 0 ? 0 : span;
+        }
+        living[first / 64] = word;
+    }
+    return lived;
+}
+
+/// Moves the values whose bits are set, from `in` to `out`, which does not lie beyond it.
+template <std::size_t bytes>
+void compress_word(const char* in, char* out, std::uint64_t word) {
+#ifdef __AVX512F__
+    constexpr std::size_t group = 64 / bytes;
+    for (; word != 0; word >>= group, in += 64) {
+        const auto keep = static_cast<std::uint16_t>(word & ((1U << group) - 1));
+        const __m512i values = _mm512_loadu_si512(in);
+        _mm512_storeu_si512(out, bytes == 4 ? _mm512_maskz_compress_epi32(keep, values)
+                                            : _mm512_maskz_compress_epi64(static_cast<__mmask8>(keep), values));
+        out += bytes * std::popcount(keep);
+    }
+#else
+    if (~word == 0) {
+        std::memmove(out, in, 64 * bytes);
+        return;
+    }
+    for (; word != 0; word &= word - 1, out += bytes) std::memmove(out, in + bytes * std::countr_zero(word), bytes);
+#endif
+}
+
+MOTES_KERNEL void compress(void* column, std::size_t value_bytes, std::span<const std::uint64_t> living) {
+    char* out = static_cast<char*>(column);
+    const char* in = out;
+    for (const std::uint64_t word : living) {
+        if (in != out || ~word != 0)
+            value_bytes == 4 ? compress_word<4>(in, out, word) : compress_word<8>(in, out, word);
+        in += 64 * value_bytes;
+        out += std::popcount(word) * value_bytes;
+    }
+}
+
+#define MOTES_SITE(name) \
+    { #name, deliver < T, &Physics < T> ::name##_site> }
+
+template <class T>
+constexpr NamedKernel<void(const Delivery<T>&)> births[]{MOTES_SITE(hose),   MOTES_SITE(ring), MOTES_SITE(plane),
+                                                         MOTES_SITE(sphere), MOTES_SITE(box),  MOTES_SITE(disc)};
+
+template <class T>
+void install(Kernels<T>& kernels) {
+    kernels.births = births<T>;
+    kernels.find_living = find_living<T>;
+    kernels.compress = compress;
+}
+
+}  // namespace
+
+MOTES_KERNEL void install_births(KernelSet& set) {
+    install(set.in_float);
+    install(set.in_double);
+}
+
+}  // namespace motes::MOTES_ISA

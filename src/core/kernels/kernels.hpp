@@ -1,0 +1,186 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/emitter.hpp"
+#include "core/formula/program.hpp"
+#include "motes/particles.hpp"
+
+/// The inner loops. The other files in this folder are compiled once for each instruction set, and kernels() picks one
+/// set at run time. Every loop runs on into the padding after `count`.
+namespace motes {
+
+/// Particles in one padded block.
+template <class T>
+inline constexpr std::size_t block_size = column_alignment / sizeof(T);
+
+template <class T>
+constexpr std::size_t padded(std::size_t count) {
+    return (count + block_size<T> - 1) / block_size<T> * block_size<T>;
+}
+
+template <class T>
+struct State {
+    Vectors<T> x;
+    Vectors<T> v;
+
+    State from(std::size_t first) const { return {x.from(first), v.from(first)}; }
+    operator State<const T>() const requires(!std::is_const_v<T>) { return {x, v}; }
+};
+
+/// A Stage without its zero terms, and where their accelerations are.
+template <class T>
+struct Weights {
+    std::size_t terms = 0;
+    bool with_velocity = true;
+    T time = 0;
+    std::array<T, Tableau::max_stages> position{};
+    std::array<T, Tableau::max_stages> velocity{};
+    std::array<Vectors<const T>, Tableau::max_stages> acceleration{};
+};
+
+/// The length of a step: `each` for each particle, or `all` if that is null.
+template <class T>
+struct StepLength {
+    const T* each;
+    T all;
+};
+
+/// One substep on the clock.
+struct Slice {
+    double start;
+    double end;
+    double h;
+    double slack;        ///< See birth_slack.
+    std::uint32_t salt;  ///< Differs for each substep.
+};
+
+/// The three columns of a 3x3 matrix for each particle.
+template <class T>
+using Blocks = std::array<Vectors<T>, 3>;
+
+template <class T>
+struct Delivery {
+    const Brood& brood;
+    const double* site_arguments;
+    const double* birth_arguments;
+    State<T> state;
+    T* mass;
+    T* size;
+    T* lifespan;
+    double* birth;
+    std::uint32_t* style;
+};
+
+/// Springs by the block of particles at one end and the index offset to the other, so that both ends load as vectors.
+/// Each spring stands twice, once from each end: nothing is scattered, so threads cannot change the sums.
+template <class T>
+struct SpringBands {
+    struct Band {
+        std::int32_t offset;
+        std::uint32_t coefficients;  ///< Where its block each of stiffnesses, rest lengths and dampings starts.
+    };
+    std::vector<std::uint32_t> first_band;  ///< For each block, and one more.
+    std::vector<Band> bands;
+    Column<T> coefficients;
+    bool damped = false;
+};
+
+template <class Function>
+struct NamedKernel {
+    std::string_view name;
+    Function* run;
+};
+
+/// The index of the kernel with this name, or the size of the list.
+template <class Function>
+std::size_t kernel_index(std::span<const NamedKernel<Function>> list, std::string_view name) {
+    std::size_t index = 0;
+    while (index < list.size() && list[index].name != name) ++index;
+    return index;
+}
+
+template <class T>
+struct Kernels {
+    using In = Vectors<const T>;
+    using Out = Vectors<T>;
+
+    // forces.cpp
+    std::span<const NamedKernel<void(const Query<T>&, const double* arguments)>> forces;
+    /// Puts `unweighted` times force_weight() as the answer to the query.
+    void (*weigh)(const Query<T>&, In unweighted, const double* arguments);
+
+    // formula.cpp; `scratch` has room for the program's slots.
+    void (*formula)(const Query<T>&, const Program&, void* scratch);
+
+    // pairs.cpp
+    void (*springs)(const Query<T>&, const SpringBands<T>&, std::size_t first, std::size_t count);
+    /// Adds, to both ends, the pulls between one block and itself and all later ones. `gm` is 0 in the padding.
+    void (*mutual_gravity)(const Query<T>&, const T* gm, T softening, std::size_t block, Out sum);
+
+    // births.cpp
+    std::span<const NamedKernel<void(const Delivery<T>&)>> births;
+    /// Sets a bit for each living particle, and returns the total time that the others lived.
+    double (*find_living)(std::size_t count, const double* birth, const T* lifespan, double now, std::uint64_t* living);
+    /// Closes the gaps in a column of 4- or 8-byte values, in place.
+    void (*compress)(void* column, std::size_t value_bytes, std::span<const std::uint64_t> living);
+
+    // stepping.cpp
+    void (*combine)(const Weights<T>&, std::size_t first, std::size_t count, const State<const T>& from,
+                    StepLength<T> h, const State<T>& to);
+    /// Each particle's share of the slice, and its time and age at the start of that.
+    void (*divide_time)(std::size_t count, const double* birth, const Slice&, T* h, T* time, T* age);
+    /// out = base + factor * each * in. `base` and `each` may be null, for 0 and 1.
+    void (*scale_add)(std::size_t count, T* out, const T* base, T factor, const T* each, const T* in);
+    /// The sum of weight * dot(a, b).
+    double (*dot)(std::size_t count, In a, In b, const T* weight);
+    void (*invert)(std::size_t count, const Blocks<T>&);
+    void (*multiply)(std::size_t count, const Blocks<T>&, In, Out);
+    /// The size of `error` relative to that of `state`, or to 1 if that is larger.
+    void (*relative_error)(std::size_t count, const State<const T>& error, const State<const T>& state, T* out);
+    bool (*all_finite)(std::size_t count, const State<const T>&);
+    void (*copy)(std::size_t count, In, Out);
+
+    // contact.cpp
+    std::span<const NamedKernel<void(const Tile<T>&, const State<T>&, const T* h, std::uint32_t salt, const double*)>>
+        constraints;
+    /// Corrects `after`, and shortens the lives of those killed. `count` is at most max_tile_size.
+    void (*collide)(std::size_t count, const State<const T>& before, const State<T>& after, const T* h, const T* size,
+                    const double* birth, T* lifespan, double end, std::span<const double> colliders);
+    /// Gives each particle that has moved the kinetic energy `energy` less `potential`.
+    void (*rescale)(std::size_t count, Out velocity, const T* energy, const T* potential, const T* h);
+};
+
+inline constexpr std::size_t max_tile_size = 512;
+
+struct KernelSet {
+    std::string_view name;
+    Kernels<float> in_float;
+    Kernels<double> in_double;
+};
+
+/// The best set that this processor runs, or the one that the variable MOTES_SIMD names.
+const KernelSet& kernel_set();
+
+template <class T>
+const Kernels<T>& kernels() {
+    if constexpr (std::is_same_v<T, float>) {
+        return kernel_set().in_float;
+    } else {
+        return kernel_set().in_double;
+    }
+}
+
+/// Each file of kernels fills in its part. These are declared for each instruction set that is built.
+#define MOTES_DECLARE_KERNELS(isa)         \
+    namespace isa {                        \
+    void install_forces(KernelSet& set);   \
+    void install_formula(KernelSet& set);  \
+    void install_pairs(KernelSet& set);    \
+    void install_births(KernelSet& set);   \
+    void install_stepping(KernelSet& set); \
+    void install_contact(KernelSet& set);  \
+    }
+
+}  // namespace motes

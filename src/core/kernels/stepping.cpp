@@ -1,0 +1,167 @@
+#include "core/kernels/lanes.hpp"
+
+namespace motes::MOTES_ISA {
+namespace {
+
+template <class T, std::size_t terms, bool with_velocity, class Length>
+void combine_terms(const Weights<T>& weights, std::size_t first, std::size_t count, const State<const T>& from,
+                   Length length, const State<T>& to) {
+    const Batch<T> time(weights.time);
+    std::array<Batch<T>, terms> position;
+    std::array<Batch<T>, terms> velocity;
+    for (std::size_t j = 0; j < terms; ++j) {
+        position[j] = Batch<T>(weights.position[j]);
+        velocity[j] = Batch<T>(weights.velocity[j]);
+    }
+    // One axis at a time, so that the pointers fit in registers.
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<const T*, terms> a;
+        for (std::size_t j = 0; j < terms; ++j) a[j] = weights.acceleration[j].axis(axis);
+        const T* x = from.x.axis(axis);
+        const T* v = from.v.axis(axis);
+        T* new_x = to.x.axis(axis);
+        T* new_v = to.v.axis(axis);
+        for (std::size_t i = first; i < first + count; i += lanes<T>) {
+            const Batch<T> h = length(i);
+            const Batch<T> old_v = load(v, i);
+            Batch<T> drift = time * old_v;
+            Batch<T> kick(0);
+            if constexpr (terms > 0) {
+                Batch<T> pull = position[0] * load(a[0], i);
+                kick = velocity[0] * load(a[0], i);
+                for (std::size_t j = 1; j < terms; ++j) {
+                    pull = xsimd::fma(position[j], load(a[j], i), pull);
+                    kick = xsimd::fma(velocity[j], load(a[j], i), kick);
+                }
+                drift = xsimd::fma(h, pull, drift);
+            }
+            store(new_x, i, xsimd::fma(h, drift, load(x, i)));
+            if constexpr (with_velocity) store(new_v, i, xsimd::fma(h, kick, old_v));
+        }
+    }
+}
+
+template <class T, std::size_t terms, bool with_velocity>
+MOTES_KERNEL void combine_some(const Weights<T>& weights, std::size_t first, std::size_t count,
+                               const State<const T>& from, StepLength<T> h, const State<T>& to) {
+    if (h.each != nullptr) {
+        combine_terms<T, terms, with_velocity>(
+            weights, first, count, from, [=](std::size_t i) { return load(h.each, i); }, to);
+    } else {
+        combine_terms<T, terms, with_velocity>(
+            weights, first, count, from, [=](std::size_t) { return Batch<T>(h.all); }, to);
+    }
+}
+
+template <class T>
+MOTES_KERNEL void combine(const Weights<T>& weights, std::size_t first, std::size_t count, const State<const T>& from,
+                          StepLength<T> h, const State<T>& to) {
+    static constexpr auto table = []<std::size_t... index>(std::index_sequence<index...>) {
+        return std::array{combine_some<T, index / 2, index % 2 == 1>...};
+    }
+    (std::make_index_sequence<2 * (Tableau::max_stages + 1)>());
+    table[2 * weights.terms + (weights.with_velocity ? 1 : 0)](weights, first, count, from, h, to);
+}
+
+template <class T>
+MOTES_KERNEL void divide_time(std::size_t count, const double* __restrict birth, const Slice& slice, T* __restrict h,
+                              T* __restrict time, T* __restrict age) {
+    const auto [start, end, whole, slack, salt] = slice;
+    for (std::size_t i = 0; i < padded<T>(count); ++i) {
+        const double lived = end - birth[i];
+        const bool old = birth[i] - start <= slack;
+        const double share = lived > slack ? lived : 0;
+        h[i] = static_cast<T>(old ? whole : share);
+        time[i] = static_cast<T>(old ? start : birth[i]);
+        age[i] = static_cast<T>(start > birth[i] ? start - birth[i] : 0);
+    }
+}
+
+template <class T>
+MOTES_KERNEL void scale_add(std::size_t count, T* out, const T* base, T factor, const T* each, const T* in) {
+    for (std::size_t i = 0; i < count; i += lanes<T>) {
+        const Batch<T> scale = each != nullptr ? factor * load(each, i) : Batch<T>(factor);
+        store(out, i, xsimd::fma(scale, load(in, i), base != nullptr ? load(base, i) : Batch<T>(0)));
+    }
+}
+
+template <class T>
+MOTES_KERNEL double dot_product(std::size_t count, Vectors<const T> a, Vectors<const T> b, const T* weight) {
+    Batch<T> sum(0);
+    for (std::size_t i = 0; i < count; i += lanes<T>) sum += dot(load(a, i), load(b, i)) * load(weight, i);
+    return sum_lanes(sum);
+}
+
+template <class T>
+MOTES_KERNEL void invert(std::size_t count, const Blocks<T>& blocks) {
+    for (std::size_t i = 0; i < count; i += lanes<T>) {
+        const auto a = load(blocks[0], i);
+        const auto b = load(blocks[1], i);
+        const auto c = load(blocks[2], i);
+        const Batch<T> scale = Batch<T>(1) / dot(a, cross(b, c));
+        const std::array rows{cross(b, c) * scale, cross(c, a) * scale, cross(a, b) * scale};
+        store(blocks[0], i, {rows[0].x, rows[1].x, rows[2].x});
+        store(blocks[1], i, {rows[0].y, rows[1].y, rows[2].y});
+        store(blocks[2], i, {rows[0].z, rows[1].z, rows[2].z});
+    }
+}
+
+template <class T>
+MOTES_KERNEL void multiply(std::size_t count, const Blocks<T>& blocks, Vectors<const T> in, Vectors<T> out) {
+    const Blocks<T> matrix = blocks;
+    for (std::size_t i = 0; i < count; i += lanes<T>) {
+        const auto v = load(in, i);
+        store(out, i, load(matrix[0], i) * v.x + load(matrix[1], i) * v.y + load(matrix[2], i) * v.z);
+    }
+}
+
+template <class T>
+MOTES_KERNEL void relative_error(std::size_t count, const State<const T>& error, const State<const T>& state, T* out) {
+    for (std::size_t i = 0; i < count; i += lanes<T>) {
+        const auto squared_share = [&](Vectors<const T> part, Vectors<const T> whole) {
+            return dot(load(part, i), load(part, i)) / xsimd::max(dot(load(whole, i), load(whole, i)), Batch<T>(1));
+        };
+        store(out, i, xsimd::sqrt(squared_share(error.x, state.x) + squared_share(error.v, state.v)));
+    }
+}
+
+template <class T>
+MOTES_KERNEL bool all_finite(std::size_t count, const State<const T>& state) {
+    // Zero times anything finite is zero, and times anything else is NaN.
+    const Batch<T> zero(0);
+    Vector<Batch<T>> of_x(zero);
+    Vector<Batch<T>> of_v(zero);
+    for (std::size_t i = 0; i < count; i += lanes<T>) {
+        of_x += load(state.x, i) * zero;
+        of_v += load(state.v, i) * zero;
+    }
+    return xsimd::all(dot(of_x, of_v) == zero);
+}
+
+template <class T>
+MOTES_KERNEL void copy(std::size_t count, Vectors<const T> in, Vectors<T> out) {
+    for (std::size_t i = 0; i < count; i += lanes<T>) store(out, i, load(in, i));
+}
+
+template <class T>
+void install(Kernels<T>& kernels) {
+    kernels.combine = combine<T>;
+    kernels.divide_time = divide_time<T>;
+    kernels.scale_add = scale_add<T>;
+    kernels.dot = dot_product<T>;
+    kernels.invert = invert<T>;
+    kernels.multiply = multiply<T>;
+    kernels.relative_error = relative_error<T>;
+    kernels.all_finite = all_finite<T>;
+    kernels.copy = copy<T>;
+}
+
+}  // namespace
+
+MOTES_KERNEL void install_stepping(KernelSet& set) {
+    install(set.in_float);
+    install(set.in_double);
+}
+
+}  // namespace motes::MOTES_ISA

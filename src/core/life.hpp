@@ -1,0 +1,10 @@
+#pragma once
+
+namespace motes {
+#include "physics/life.glsl"
+
+inline constexpr const char* not_finite = "its position or velocity stopped being finite";
+
+inline bool is_alive(double age, double lifespan) { return age < lifespan * LIFE_SHARE; }
+
+}  // namespace motes

@@ -1,0 +1,28 @@
+#include "core/parallel.hpp"
+
+#include <omp.h>
+
+#include <exception>
+#include <mutex>
+
+namespace motes {
+
+int thread_count(int requested) { return requested > 0 ? requested : omp_get_max_threads(); }
+
+void run_in_parallel(std::size_t count, int threads, const void* task, void (*call)(const void*, std::size_t)) {
+    std::exception_ptr error;
+    std::mutex guard;
+    // A static schedule gives each core the same particles in every pass, so that they stay in its cache.
+#pragma omp parallel for schedule(static) num_threads(threads)
+    for (std::size_t i = 0; i < count; ++i) {
+        try {
+            call(task, i);
+        } catch (...) {
+            const std::lock_guard lock(guard);
+            error = std::current_exception();
+        }
+    }
+    if (error) std::rethrow_exception(error);
+}
+
+}  // namespace motes

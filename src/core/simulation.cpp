@@ -1,0 +1,243 @@
+#include "motes/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+
+#include "core/engine.hpp"
+#include "core/force_types.hpp"
+#include "core/parallel.hpp"
+#include "core/stability.hpp"
+
+namespace motes {
+namespace {
+
+std::size_t substeps_for(const Plan& plan, const Engine* before) {
+    const double dt = plan.scene->real("dt");
+    if (before != nullptr && before->plan().system() == plan.system() && before->plan().scene->real("dt") == dt) {
+        return before->plan().substeps;
+    }
+    return plan.system().substeps(dt);
+}
+
+void hold(Plan& plan, const command::Grab& grab) {
+    // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
+    const double h = plan.scene->real("dt") / static_cast<double>(plan.substeps);
+    plan.add(grab_force(grab.id, grab.target, (plan.method() == Integrator::Method::implicit ? 30 : 0.15) / h));
+    plan.held = grab.id;
+}
+
+}  // namespace
+
+double Simulation::Clock::time(std::int64_t steps_on) const {
+    const auto steps = static_cast<double>(ticks + steps_on);
+    return origin + (per_second > 0 ? steps / per_second : steps * dt);
+}
+
+Simulation::Clock::Clock(double start, double step) : origin(start), dt(step) {
+    // 3 / 10 is the double nearest to 0.3, and 3 * 0.1 is not.
+    if (const double whole = std::round(1 / dt); 1 / whole == dt) per_second = whole;
+}
+
+Simulation::Simulation(Scene scene, SimulationOptions options)
+    : options_(std::move(options)), clock_(0, scene.real("dt")) {
+    options_.threads = thread_count(options_.threads);
+    scene.validate();
+    configure(std::make_shared<const Scene>(std::move(scene)));
+    for (const Failure& failure : failures()) throw RunError(failure.cause);
+}
+
+Simulation::Simulation(const Simulation& other)
+    : scene_(other.scene_),
+      options_(other.options_),
+      clock_(other.clock_),
+      steps_(other.steps_),
+      pointer_(other.pointer_),
+      grab_(other.grab_) {
+    for (const auto& engine : other.engines_) engines_.push_back(engine->clone());
+}
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(const Simulation& other) { return *this = Simulation(other); }
+Simulation::~Simulation() = default;
+
+void Simulation::configure(std::shared_ptr<const Scene> scene) {
+    // Whatever can refuse the scene comes before anything changes.
+    struct Change {
+        std::shared_ptr<Plan> plan;
+        std::unique_ptr<Engine>* engine;
+        bool on_gpu;
+    };
+    std::vector<Change> changes;
+    std::vector<bool> taken(engines_.size());
+    for (std::size_t i = 0; i < scene->systems.size(); ++i) {
+        std::unique_ptr<Engine>* engine = nullptr;
+        for (std::size_t probe = 0; probe < engines_.size() && engine == nullptr; ++probe) {
+            const std::size_t old = (i + probe) % engines_.size();
+            if (taken[old] || !scene_->systems[old].same_identity(scene->systems[i])) continue;
+            taken[old] = true;
+            engine = &engines_[old];
+        }
+        auto plan = std::make_shared<Plan>(scene, i, options_, pointer_);
+        plan->substeps = substeps_for(*plan, engine != nullptr ? engine->get() : nullptr);
+        if (grab_ && grab_->system == i) hold(*plan, *grab_);
+        changes.push_back({plan, engine, options_.backend && options_.backend->takes(*plan)});
+    }
+
+    std::vector<std::unique_ptr<Engine>> engines;
+    for (const auto& [plan, old, on_gpu] : changes) {
+        if (old != nullptr && (*old)->on_gpu() == on_gpu && (*old)->plan().in_float == plan->in_float) {
+            engines.push_back(std::move(*old));
+            continue;
+        }
+        engines.push_back(on_gpu ? options_.backend->make_engine(options_.threads)
+                                 : make_cpu_engine(plan->in_float, options_.threads));
+        if (old != nullptr) engines.back()->take_over(**old);
+    }
+    engines_ = std::move(engines);
+    scene_ = std::move(scene);
+    if (scene_->real("dt") != clock_.dt) clock_ = {time(), scene_->real("dt")};
+    for (std::size_t i = 0; i < engines_.size(); ++i) engines_[i]->configure(changes[i].plan, time());
+}
+
+void Simulation::apply(const Command& command) {
+    if (const auto* edit = std::get_if<command::Edit>(&command)) {
+        edit->scene->validate();
+        return configure(edit->scene);
+    }
+    if (const auto* move = std::get_if<command::MovePointer>(&command)) {
+        pointer_ = move->position;
+    } else if (const auto* grab = std::get_if<command::Grab>(&command)) {
+        grab_ = *grab;
+    } else {
+        grab_.reset();
+    }
+    configure(scene_);
+}
+
+void Simulation::restart() { *this = Simulation(*scene_, options_); }
+
+void Simulation::advance_independent(const Clock& clock, std::int64_t count) {
+    // Small systems share the threads among them; a large one takes them all.
+    const auto is_small = [](const Engine& engine) { return !engine.on_gpu() && engine.slots() < 8192; };
+    const auto advance_if = [&](std::size_t i, bool small) {
+        Engine& engine = *engines_[i];
+        if (engine.plan().traits.coupled || small_[i] != small) return;
+        engine.advance(clock, count);
+    };
+    small_.resize(engines_.size());
+    for (std::size_t i = 0; i < engines_.size(); ++i) small_[i] = is_small(*engines_[i]);
+    const auto small_count = std::count(small_.begin(), small_.end(), true);
+    parallel_for(engines_.size(), small_count >= 8 ? options_.threads : 1, [&](std::size_t i) { advance_if(i, true); });
+    for (std::size_t i = 0; i < engines_.size(); ++i) advance_if(i, false);
+}
+
+void Simulation::advance(const Clock& clock, std::int64_t count) {
+    const auto is_coupled = [](const std::unique_ptr<Engine>& engine) { return engine->plan().traits.coupled; };
+    std::int64_t done = std::ranges::any_of(engines_, is_coupled) ? 0 : count;
+    std::exception_ptr error;
+    for (Clock now = clock; done < count && !error; ++now.ticks) {
+        std::size_t attempted = 0;
+        try {
+            while (attempted < engines_.size()) {
+                if (const auto& engine = engines_[attempted++]; is_coupled(engine)) engine->attempt(now);
+            }
+            ++done;
+        } catch (...) {
+            error = std::current_exception();
+        }
+        for (std::size_t i = 0; i < attempted; ++i) {
+            if (is_coupled(engines_[i])) error ? engines_[i]->abandon() : engines_[i]->commit();
+        }
+    }
+    if (done > 0) {
+        advance_independent(clock, done);
+        clock_ = clock;
+        clock_.ticks += done;
+        steps_ += done;
+    }
+    if (error) std::rethrow_exception(error);
+}
+
+void Simulation::step(std::int64_t count) { advance(Clock(clock_), count); }
+
+std::int64_t Simulation::steps_before(double end) const {
+    const double steps = (end - time()) / dt();
+    return static_cast<std::int64_t>(std::clamp(std::floor(steps + birth_slack + 1e-15 * end / dt()), 0.0, 1e18));
+}
+
+bool Simulation::needs_short_step(double end) const {
+    return end - clock_.time(steps_before(end)) > birth_slack * dt() + 1e-15 * end;
+}
+
+void Simulation::run_until(double end) {
+    step(steps_before(end));
+    const double step_length = dt();
+    if (needs_short_step(end)) advance({time(), end - time()}, 1);
+    if (clock_.dt != step_length || (time() != end && time() - end < step_length * 1e-6)) clock_ = {end, step_length};
+}
+
+double Simulation::time() const { return clock_.time(); }
+ParticleView Simulation::particles(std::size_t system) const { return engine(system).particles(); }
+std::shared_ptr<const Topology> Simulation::topology(std::size_t system) const { return engine(system).topology(); }
+std::size_t Simulation::substeps(std::size_t system) const { return engine(system).plan().substeps; }
+
+std::size_t Simulation::particle_count() const {
+    std::size_t count = 0;
+    for (const auto& engine : engines_) count += engine->count();
+    return count;
+}
+
+double Simulation::particle_steps() const {
+    double steps = 0;
+    for (const auto& engine : engines_) steps += engine->particle_steps();
+    return steps;
+}
+
+std::uint64_t Simulation::hash() const {
+    std::uint64_t hash = 0;
+    for (const auto& engine : engines_) {
+        hash = mix_bits(hash + 1);
+        engine->particles().visit([&](const auto& p) {
+            for (std::size_t i = 0; i < p.count; ++i) {
+                std::uint64_t own = p.id[i];
+                const Vec3 x = p.position.data().at(i);
+                const Vec3 v = p.velocity.data().at(i);
+                for (const double value : {x.x, x.y, x.z, v.x, v.y, v.z, static_cast<double>(p.mass[i])}) {
+                    own = mix_bits(own ^ std::bit_cast<std::uint64_t>(value + 0.0));
+                }
+                hash += own;
+            }
+        });
+    }
+    return hash;
+}
+
+std::vector<Failure> Simulation::failures() const {
+    std::vector<Failure> failures;
+    for (const auto& engine : engines_) {
+        if (engine->failure()) failures.push_back(*engine->failure());
+    }
+    return failures;
+}
+
+double Simulation::stable_step(std::size_t system) const {
+    return motes::stable_step(scene_->systems.at(system).integrator, estimate_stiffness(scene_->systems[system]));
+}
+
+std::string Simulation::explain(const Failure& failure) const {
+    const std::string& integrator = scene_->systems.at(failure.system).integrator.name;
+    std::string text = fmt::format("system {} ({}) halted at t = {:.9g}", failure.system, integrator, failure.time);
+    if (!failure.particle) return fmt::format("{}: {}.", text, failure.cause);
+    text += fmt::format(", particle {}: {}.", *failure.particle, failure.cause);
+    const double limit = stable_step(failure.system);
+    if (limit == 0)
+        return text + fmt::format(" Here {} gains energy at any step; try rk4, verlet or implicit_euler.", integrator);
+    if (limit == forever) return text;
+    return text + fmt::format(" The stable step is about {:.3g} s, and this run's is {:.3g} s.", limit,
+                              dt() / static_cast<double>(substeps(failure.system)));
+}
+
+}  // namespace motes

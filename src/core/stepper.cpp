@@ -1,0 +1,311 @@
+#include "core/stepper.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "core/life.hpp"
+
+namespace motes {
+
+template <class T>
+Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>& workspace, int threads)
+    : plan_(plan),
+      kernel_(kernels<T>()),
+      forces_(terms, workspace, threads),
+      states_{workspace.state(), workspace.state()},
+      stage_(workspace.state()),
+      previous_(workspace.vectors()),
+      needs_lengths_(!plan.colliders.empty() || !plan.system().constraints.empty() || plan.optional.energy ||
+                     plan.method() != Integrator::Method::fixed_step) {
+    for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,
+                       &next_length_, &error_}) {
+        *column = workspace.column();
+    }
+    const std::vector<Stage>& stages = plan.tableau.stages;
+    for (std::size_t s = 0; s < stages.size(); ++s) {
+        accelerations_[s] = workspace.vectors();
+        stage_weights_[s] = weights_of(stages[s], plan.traits.reads_velocity);
+    }
+    result_weights_ = weights_of(plan.tableau.result, true);
+    error_weights_ = weights_of(plan.tableau.error, true);
+    if (plan.method() == Integrator::Method::implicit) solver_.emplace(plan, workspace);
+}
+
+template <class T>
+Weights<T> Stepper<T>::weights_of(const Stage& stage, bool with_velocity) const {
+    Weights<T> weights{.with_velocity = with_velocity, .time = static_cast<T>(stage.time)};
+    for (std::size_t j = 0; j < stage.position.size(); ++j) {
+        if (stage.position[j] == 0 && stage.velocity[j] == 0) continue;
+        weights.position[weights.terms] = static_cast<T>(stage.position[j]);
+        weights.velocity[weights.terms] = static_cast<T>(stage.velocity[j]);
+        weights.acceleration[weights.terms++] = accelerations_[j];
+    }
+    return weights;
+}
+
+template <class T>
+void Stepper<T>::load(Particles<T>& particles, std::size_t first, std::size_t count) {
+    particles_ = &particles;
+    first_ = first;
+    forces_.point_at(particles, first, count);
+    now_ = {forces_.tile.position, forces_.tile.velocity};
+    accelerations_known_ = false;
+    if (plan_.has_pins) whole_length_ = -1;
+    if (plan_.traits.coupled) {
+        kernel_.copy(count, now_.x, states_[0].x);
+        kernel_.copy(count, now_.v, states_[0].v);
+        now_ = states_[0];
+    }
+    if (plan_.kills) std::copy_n(particles.lifespan.data() + first, padded<T>(count), lifespan_);
+    if (plan_.conserves_energy()) {
+        std::copy_n(particles.energy.data() + first, padded<T>(count), energy_);
+        if (std::any_of(energy_, energy_ + count, [](T energy) { return std::isnan(energy); })) record_energy(true);
+    }
+}
+
+template <class T>
+void Stepper<T>::remember_position() {
+    kernel_.copy(forces_.tile.count, now_.x, previous_);
+}
+
+template <class T>
+void Stepper<T>::store() {
+    const std::size_t count = forces_.tile.count;
+    kernel_.copy(count, now_.x, particles_->position.data().from(first_));
+    kernel_.copy(count, now_.v, particles_->velocity.data().from(first_));
+    if (plan_.optional.previous) kernel_.copy(count, previous_, particles_->previous.data().from(first_));
+    if (plan_.kills) std::copy_n(lifespan_, count, particles_->lifespan.data() + first_);
+    if (plan_.conserves_energy()) std::copy_n(energy_, count, particles_->energy.data() + first_);
+}
+
+template <class T>
+void Stepper<T>::require_finite(double time) const {
+    if (is_finite()) return;
+    const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;
+    for (std::size_t i = 0; i < forces_.tile.count; ++i) {
+        const Vec3 sum = now_.x.at(i) * 0.0 + now_.v.at(i) * 0.0;
+        const bool real_particle = first_ + i < particles_->count;
+        if (sum == Vec3(0) || !real_particle || !is_alive(time - particles_->birth[first_ + i], lifespan[i])) continue;
+        throw StepFailure{forces_.tile.id[i], not_finite};
+    }
+}
+
+/// The newborn take part of a step, and the unborn and the pinned a step of length 0.
+template <class T>
+StepLength<T> Stepper<T>::divide(const Slice& slice) {
+    const std::size_t count = forces_.tile.count;
+    const double* birth = particles_->birth.data() + first_;
+    const bool young = birth[count - 1] - slice.start > slice.slack;
+    const bool uneven = young || plan_.has_pins || plan_.traits.coupled;
+    const bool known = !young && !plan_.traits.reads_time && (whole_length_ == slice.h || !(uneven || needs_lengths_));
+    if (!known) {
+        kernel_.divide_time(count, birth, slice, h_, start_time_, start_age_);
+        for (std::size_t i = 0; i < count && plan_.has_pins; ++i) {
+            if ((particles_->style[first_ + i] & style_pinned) != 0 && plan_.held != forces_.tile.id[i]) h_[i] = 0;
+        }
+        std::fill(h_ + count, h_ + padded<T>(count), 0);
+        // Tiles come in order and only the last is short, so the lengths serve the next tile too.
+        whole_length_ = young ? -1 : slice.h;
+    }
+    return {uneven ? h_ : nullptr, static_cast<T>(slice.h)};
+}
+
+template <class T>
+void Stepper<T>::look_at(const State<const T>& state, T share_of_step) {
+    Tile<T>& tile = forces_.tile;
+    tile.position = state.x;
+    tile.velocity = state.v;
+    if (!plan_.traits.reads_time) return;
+    kernel_.scale_add(tile.count, time_, start_time_, share_of_step, nullptr, h_);
+    kernel_.scale_add(tile.count, age_, start_age_, share_of_step, nullptr, h_);
+    tile.time = time_;
+    tile.age = age_;
+}
+
+template <class T>
+void Stepper<T>::combine(const Weights<T>& weights, const State<const T>& from, StepLength<T> h,
+                         const State<T>& to) const {
+    forces_.each([&](std::size_t first, std::size_t count) { kernel_.combine(weights, first, count, from, h, to); });
+}
+
+template <class T>
+void Stepper<T>::run_stages(StepLength<T> h) {
+    if (accelerations_known_) return;
+    for (std::size_t s = 0; s < plan_.tableau.stages.size(); ++s) {
+        const Weights<T>& weights = stage_weights_[s];
+        if (weights.terms == 0 && weights.time == 0) {
+            look_at(now_, 0);
+        } else {
+            combine(weights, now_, h, stage_);
+            look_at({stage_.x, weights.with_velocity ? stage_.v : now_.v}, weights.time);
+        }
+        forces_.evaluate(Quantity::acceleration, accelerations_[s]);
+    }
+    accelerations_known_ = plan_.forces_are_constant();
+}
+
+/// Stepping in place keeps more of a tile in the cache, but colliders and retries need the old state too.
+template <class T>
+State<T> Stepper<T>::spare_state() const {
+    const bool keep_old = !plan_.colliders.empty() || plan_.method() == Integrator::Method::adaptive;
+    return states_[keep_old && now_.x.x == states_[0].x.x ? 1 : 0];
+}
+
+template <class T>
+void Stepper<T>::take(const Slice& slice) {
+    if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(slice);
+    const StepLength<T> h = divide(slice);
+    const State<T> next = spare_state();
+    if (solver_) {
+        look_at(now_, 1);
+        if (!solver_->step(forces_, now_, h_, next)) {
+            throw StepFailure{
+                {},
+                fmt::format(
+                    "the implicit solve did not converge: its relative residual is {:.3g}, and the tolerance {:.3g}",
+                    solver_->residual(), plan_.tolerance)};
+        }
+        count_evaluations(solver_->evaluations());
+    } else {
+        run_stages(h);
+        combine(result_weights_, now_, h, next);
+    }
+    finish(slice, next);
+}
+
+/// Each particle has steps of its own length, unless forces couple them. Every slice starts with one whole step, so
+/// nothing is carried between slices.
+template <class T>
+void Stepper<T>::take_adaptive(const Slice& slice) {
+    constexpr int max_attempts = 200'000;
+    const std::size_t count = forces_.tile.count;
+    whole_length_ = -1;
+    divide(slice);
+    const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (plan_.mortal && !is_alive(slice.start - particles_->birth[first_ + i], lifespan[i])) h_[i] = 0;
+        remaining_[i] = h_[i];
+    }
+    std::fill_n(zero_, padded<T>(count), 0);
+    const State<const T> zero{{zero_, zero_, zero_}, {zero_, zero_, zero_}};
+    for (int attempt = 0;; ++attempt) {
+        const State<T> trial = spare_state();
+        run_stages({h_, 0});
+        count_evaluations(plan_.tableau.stages.size());
+        combine(result_weights_, now_, {h_, 0}, trial);
+        combine(error_weights_, zero, {h_, 0}, stage_);
+        kernel_.relative_error(count, stage_, trial, error_);
+        const bool done = judge_attempt(slice, trial);
+        finish(slice, trial);
+        if (done) return;
+        if (attempt == max_attempts) {
+            const auto slowest = std::max_element(remaining_, remaining_ + count) - remaining_;
+            throw StepFailure{forces_.tile.id[slowest],
+                              fmt::format("rk45 did not cross one step in {} tries", max_attempts)};
+        }
+        kernel_.scale_add(count, start_time_, start_time_, 1, nullptr, h_);
+        kernel_.scale_add(count, start_age_, start_age_, 1, nullptr, h_);
+        for (std::size_t i = 0; i < count; ++i) h_[i] = std::min(next_length_[i], remaining_[i]);
+    }
+}
+
+/// Takes back the steps whose error is too large, and picks the next lengths. Returns whether all have arrived.
+template <class T>
+bool Stepper<T>::judge_attempt(const Slice& slice, const State<T>& trial) {
+    const std::size_t count = forces_.tile.count;
+    const double shortest = slice.h * (std::is_same_v<T, float> ? 5e-7 : 1e-12);
+    std::size_t worst = 0;
+    for (std::size_t i = 0; i < count && plan_.traits.coupled; ++i) {
+        if (h_[i] == 0) error_[i] = 0;
+        if (std::isnan(error_[i]) || error_[i] > error_[worst]) worst = i;
+    }
+    bool done = true;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t judged = plan_.traits.coupled ? worst : i;
+        const double excess = error_[judged] / plan_.tolerance;
+        const T attempted = h_[i];
+        if (excess <= 1) {
+            remaining_[i] -= attempted;
+        } else {
+            h_[i] = 0;
+            trial.x.set(i, now_.x.at(i));
+            trial.v.set(i, now_.v.at(i));
+        }
+        next_length_[i] = 0;
+        if (remaining_[i] == 0) continue;
+        done = false;
+        next_length_[i] =
+            attempted * static_cast<T>(std::isnan(excess) ? 0.2 : std::clamp(0.9 * std::pow(excess, -0.2), 0.2, 5.0));
+        if (next_length_[i] < std::min<double>(shortest, attempted)) {
+            throw StepFailure{forces_.tile.id[judged],
+                              fmt::format("the rk45 step collapsed to {:.2g} s, as it does where a force is infinite",
+                                          next_length_[i])};
+        }
+    }
+    return done;
+}
+
+template <class T>
+void Stepper<T>::count_evaluations(std::size_t each) {
+    const std::size_t real_particles = std::min(forces_.tile.count, particles_->count - first_);
+    varying_evaluations_ +=
+        static_cast<double>(each * std::count_if(h_, h_ + real_particles, [](T h) { return h > 0; }));
+}
+
+template <class T>
+void Stepper<T>::finish(const Slice& slice, const State<T>& next) {
+    const State<const T> before = std::exchange(now_, next);
+    if (!needs_lengths_) return;
+    if (plan_.conserves_energy()) conserve_energy(next);
+    const std::vector<Constraint>& constraints = plan_.system().constraints;
+    if (plan_.colliders.empty() && constraints.empty()) return;
+    look_at(next, 1);
+    forces_.each([&](std::size_t first, std::size_t count) {
+        if (!plan_.colliders.empty()) {
+            kernel_.collide(count, before.from(first), next.from(first), h_ + first, forces_.tile.size + first,
+                            particles_->birth.data() + first_ + first, lifespan_ + first, slice.end, plan_.colliders);
+        }
+        for (const Constraint& constraint : constraints) {
+            kernel_.constraints[kernel_index(kernel_.constraints, constraint.type())].run(
+                forces_.tile.part(first, count), next.from(first), h_ + first, slice.salt,
+                constraint.arguments().data());
+        }
+    });
+    if (plan_.conserves_energy()) record_energy(false);
+}
+
+template <class T>
+void Stepper<T>::conserve_energy(const State<T>& state) {
+    const Tile<T>& tile = forces_.tile;
+    look_at(state, 1);
+    forces_.evaluate(Quantity::potential, stage_.x);
+    const T* potential = stage_.x.x;
+    if (!plan_.traits.coupled) return kernel_.rescale(tile.count, state.v, energy_, potential, h_);
+    // Coupled particles trade energy, so only the total is kept.
+    double wanted = 0;
+    for (std::size_t i = 0; i < tile.count; ++i)
+        wanted += tile.mass[i] * (static_cast<double>(energy_[i]) - potential[i]);
+    double kinetic = 0;
+    for (std::size_t i = 0; i < tile.count; ++i) kinetic += tile.mass[i] * glm::dot(state.v.at(i), state.v.at(i)) / 2;
+    const T factor = static_cast<T>(kinetic > 0 ? std::sqrt(std::max(wanted, 0.0) / kinetic) : 1);
+    for (int axis = 0; axis < 3; ++axis)
+        kernel_.scale_add(tile.count, state.v.axis(axis), nullptr, factor, nullptr, state.v.axis(axis));
+}
+
+template <class T>
+void Stepper<T>::record_energy(bool only_missing) {
+    forces_.tile.position = now_.x;
+    forces_.tile.velocity = now_.v;
+    forces_.evaluate(Quantity::potential, stage_.x);
+    for (std::size_t i = 0; i < forces_.tile.count; ++i) {
+        if (only_missing ? !std::isnan(energy_[i]) : h_[i] == 0) continue;
+        energy_[i] = static_cast<T>(stage_.x.x[i] + glm::dot(now_.v.at(i), now_.v.at(i)) / 2);
+    }
+}
+
+template class Stepper<float>;
+template class Stepper<double>;
+
+}  // namespace motes

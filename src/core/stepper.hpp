@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/implicit_solver.hpp"
+
+namespace motes {
+
+/// A step that cannot be taken.
+struct StepFailure {
+    std::optional<std::uint64_t> particle;
+    std::string cause;
+};
+
+/// Advances a range of particles in scratch columns: a tile, or a whole coupled system. The particles themselves
+/// change only in store().
+template <class T>
+class Stepper {
+public:
+    /// `workspace` has been reset for the longest range.
+    Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>& workspace, int threads);
+
+    void load(Particles<T>& particles, std::size_t first, std::size_t count);
+    /// Throws StepFailure.
+    void take(const Slice& slice);
+    bool is_finite() const { return kernel_.all_finite(forces_.tile.count, now_); }
+    /// Throws StepFailure if a particle that is alive at `time` is not finite.
+    void require_finite(double time) const;
+    void remember_position();
+    void store();
+    /// Accelerations and derivatives of one particle worked out so far, if the integrator is adaptive or implicit.
+    double varying_evaluations() const { return varying_evaluations_; }
+
+private:
+    Weights<T> weights_of(const Stage& stage, bool with_velocity) const;
+    StepLength<T> divide(const Slice& slice);
+    void look_at(const State<const T>& state, T share_of_step);
+    void run_stages(StepLength<T> h);
+    void combine(const Weights<T>& weights, const State<const T>& from, StepLength<T> h, const State<T>& to) const;
+    void take_adaptive(const Slice& slice);
+    bool judge_attempt(const Slice& slice, const State<T>& trial);
+    void count_evaluations(std::size_t each);
+    void finish(const Slice& slice, const State<T>& next);
+    void conserve_energy(const State<T>& state);
+    void record_energy(bool only_missing);
+    State<T> spare_state() const;
+
+    const Plan& plan_;
+    const Kernels<T>& kernel_;
+    ForceSum<T> forces_;
+    std::optional<ImplicitSolver<T>> solver_;
+
+    Particles<T>* particles_ = nullptr;
+    std::size_t first_ = 0;
+    State<const T> now_;
+    std::array<State<T>, 2> states_;
+    State<T> stage_;
+    std::array<Vectors<T>, Tableau::max_stages> accelerations_;
+    std::array<Weights<T>, Tableau::max_stages> stage_weights_;
+    Weights<T> result_weights_;
+    Weights<T> error_weights_;
+    Vectors<T> previous_;
+    double varying_evaluations_ = 0;
+    bool accelerations_known_ = false;
+    bool needs_lengths_;        ///< Whether anything reads `h_` when all particles take the same step.
+    double whole_length_ = -1;  ///< What `h_` holds for every particle that moves, if that is one value.
+
+    T *h_, *start_time_, *start_age_, *time_, *age_, *lifespan_, *energy_;
+    T *zero_, *remaining_, *next_length_, *error_;  // of an adaptive step
+};
+
+}  // namespace motes
