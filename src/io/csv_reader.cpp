@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/files.hpp"
+#include "io/point_table.hpp"
+#include "motes/error.hpp"
+
+namespace motes {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+constexpr std::string_view separators = "\t;, ";
+
+/// Runs of spaces count as one separator; runs of the others leave empty cells.
+void split(std::string_view line, char separator, Cells& cells) {
+    cells.clear();
+    bool quoted = false;
+    std::size_t start = 0;
+    for (std::size_t i = 0; i <= line.size(); ++i) {
+        if (i < line.size() && line[i] == '"') quoted = !quoted;
+        if (i < line.size() && (quoted || line[i] != separator)) continue;
+        if (separator != ' ' || i > start) cells.push_back(trimmed(line.substr(start, i - start)));
+        start = i + 1;
+    }
+}
+
+class CsvReader {
+public:
+    explicit CsvReader(const std::filesystem::path& path) : path_(path) {}
+
+    PointTable read(std::string_view text) {
+        while (!text.empty()) {
+            ++line_number_;
+            std::string_view line = take_line(text);
+            const bool comment = trimmed(line).starts_with('#');
+            if (line.find_first_not_of(" \t;,\"") == std::string_view::npos) continue;
+            if (fields_.empty()) {
+                if (take_header(comment ? line.substr(line.find('#') + 1) : line) || comment ||
+                    !starts_without_header(line))
+                    continue;
+            }
+            if (!comment) take_row(line);
+        }
+        if (fields_.empty()) fail("no header row names the columns x and y");
+        finish_colors();
+        return std::move(table_);
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& cause) const {
+        throw InputError(fmt::format("{}:{}: {}", path_.string(), std::max<std::size_t>(line_number_, 1), cause));
+    }
+
+    bool take_header(std::string_view line) {
+        for (const char separator : separators) {
+            split(line, separator, cells_);
+            std::vector<std::optional<PointTable::Field>> fields(cells_.size());
+            std::ranges::transform(cells_, fields.begin(), PointTable::field_named);
+            const auto count = [&](PointTable::Field field) { return std::ranges::count(fields, field); };
+            if (count(PointTable::x) == 0 || count(PointTable::y) == 0) continue;
+            if (separator == ' ' && !std::ranges::all_of(fields, [](auto field) { return field.has_value(); }) &&
+                line.find_first_of(",;") != line.npos)
+                continue;
+            // A lone `r` is more likely a radius than a colour.
+            const bool has_color =
+                count(PointTable::red) > 0 && count(PointTable::green) > 0 && count(PointTable::blue) > 0;
+            for (std::size_t i = 0; i < fields.size(); ++i) {
+                if (fields[i] >= PointTable::red && fields[i] <= PointTable::blue && !has_color) fields[i].reset();
+                if (fields[i] && count(*fields[i]) > 1) fail(fmt::format("the column '{}' stands twice", cells_[i]));
+            }
+            fields_ = fields;
+            separator_ = separator;
+            return true;
+        }
+        return false;
+    }
+
+    /// Rows of two or three numbers can only be positions. Any other line before the header is a title.
+    bool starts_without_header(std::string_view line) {
+        for (const char separator : separators) {
+            split(line, separator, cells_);
+            const auto is_number = [](std::string_view cell) {
+                return parse_number(with_decimal_point(cell)).has_value();
+            };
+            if (cells_.size() < 2 || !std::ranges::all_of(cells_, is_number)) continue;
+            if (cells_.size() > 3) fail("add a header row that names these columns, such as x,y,z,vx,vy,vz,mass");
+            fields_ = {PointTable::x, PointTable::y, PointTable::z};
+            fields_.resize(cells_.size());
+            separator_ = separator;
+            return true;
+        }
+        return false;
+    }
+
+    static std::string with_decimal_point(std::string_view cell) {
+        std::string text(cell);
+        std::ranges::replace(text, ',', '.');
+        return text;
+    }
+
+    double number(std::string_view cell) {
+        const bool comma = cell.find(',') != std::string_view::npos;
+        const std::optional<double> value = comma ? parse_number(with_decimal_point(cell)) : parse_number(cell);
+        if (!value || !std::isfinite(*value))
+            fail(cell.empty() ? "a value is missing" : fmt::format("'{}' is not a finite number", cell.substr(0, 40)));
+        has_commas_ |= comma;
+        has_points_ |= cell.find('.') != std::string_view::npos;
+        const bool may_be_thousands = comma && separator_ == ',' && cell.size() - cell.find(',') == 4;
+        if ((has_commas_ && has_points_) || may_be_thousands) {
+            fail(fmt::format("'{}' is ambiguous: use one decimal mark throughout, and no thousands separator", cell));
+        }
+        return *value;
+    }
+
+    void take_row(std::string_view line) {
+        split(line, separator_, cells_);
+        while (cells_.size() > fields_.size() && cells_.back().empty()) cells_.pop_back();
+        if (cells_.size() > fields_.size())
+            fail(fmt::format("this row has {} values, but there are {} columns", cells_.size(), fields_.size()));
+        cells_.resize(fields_.size());
+        for (std::size_t i = 0; i < fields_.size(); ++i) {
+            if (fields_[i]) table_.columns.at(*fields_[i]).push_back(number(cells_[i]));
+        }
+    }
+
+    /// Colours above 1 can only be bytes.
+    void finish_colors() {
+        const auto channels = {PointTable::red, PointTable::green, PointTable::blue};
+        const auto above_one = [&](auto field) {
+            return std::ranges::any_of(table_.columns.at(field), [](double v) { return v > 1; });
+        };
+        if (std::ranges::none_of(channels, above_one)) return;
+        for (const auto field : channels) {
+            for (double& value : table_.columns.at(field)) value /= 255;
+        }
+    }
+
+    const std::filesystem::path& path_;
+    PointTable table_;
+    std::vector<std::optional<PointTable::Field>> fields_;
+    Cells cells_;
+    char separator_ = ',';
+    std::size_t line_number_ = 0;
+    bool has_commas_ = false;
+    bool has_points_ = false;
+};
+
+}  // namespace
+
+PointTable parse_csv_points(std::string_view bytes, const std::filesystem::path& path) {
+    return CsvReader(path).read(as_text(bytes, path));
+}
+
+}  // namespace motes

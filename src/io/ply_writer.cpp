@@ -1,0 +1,36 @@
+#include <fmt/format.h>
+
+#include "io/formats.hpp"
+
+namespace motes {
+
+void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges) {
+    const auto springs = all_springs(simulation);
+    std::string header =
+        fmt::format("ply\nformat binary_little_endian 1.0\ncomment Motes, time {}\nelement vertex {}\n",
+                    simulation.time(), simulation.particle_count());
+    for (const char* name : {"x", "y", "z", "vx", "vy", "vz", "mass", "age", "radius"}) {
+        header += fmt::format("property {} {}\n", simulation.scene().text("precision"), name);
+    }
+    header += "property uint id\nproperty uint system\nproperty uint8 red\nproperty uint8 green\nproperty uint8 blue\n";
+    // Some readers refuse a file with an edge element; others skip faces of two vertices.
+    if (!springs.empty()) {
+        header += with_edges
+                      ? fmt::format("element edge {}\nproperty int vertex1\nproperty int vertex2\n", springs.size())
+                      : fmt::format("element face {}\nproperty list uint8 int vertex_indices\n", springs.size());
+    }
+    file.write(header + "end_header\n");
+    write_particles(file, simulation, 9 * sizeof(double) + 11, [](const auto& exported, std::size_t i, char*& cursor) {
+        const auto& p = exported.particles;
+        put_binary(cursor, p.position[0][i], p.position[1][i], p.position[2][i], p.velocity[0][i], p.velocity[1][i],
+                   p.velocity[2][i], p.mass[i], exported.age(i), p.size[i], static_cast<std::uint32_t>(p.id[i]),
+                   exported.system, exported.color_bytes(i));
+    });
+    std::string records(springs.size() * (with_edges ? 8 : 9), '\0');
+    for (char* cursor = records.data(); const auto& ends : springs) {
+        with_edges ? put_binary(cursor, ends) : put_binary(cursor, std::uint8_t{2}, ends);
+    }
+    file.write(records);
+}
+
+}  // namespace motes

@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include "io/formats.hpp"
+
+namespace motes {
+namespace {
+
+/// The arrays of a VTU file, whose XML must give every offset before the first byte of data.
+class Arrays {
+public:
+    explicit Arrays(OutputFile& file) : file_(file) {}
+
+    /// Returns its XML element.
+    std::string add(std::string_view name, std::string_view type, int components, std::uint64_t bytes,
+                    std::function<void()> write) {
+        const std::uint64_t offset = std::exchange(end_, end_ + sizeof bytes + bytes);
+        arrays_.emplace_back(bytes, std::move(write));
+        return fmt::format("<DataArray Name=\"{}\" type=\"{}\"{} format=\"appended\" offset=\"{}\"/>\n", name, type,
+                           components > 1 ? fmt::format(" NumberOfComponents=\"{}\"", components) : "", offset);
+    }
+
+    /// An array of value(0), ..., value(count - 1).
+    template <class Value>
+    std::string add_computed(std::string_view name, std::string_view type, std::size_t count, Value value) {
+        using Element = decltype(value(0));
+        return add(name, type, 1, count * sizeof(Element), [this, count, value] {
+            std::vector<Element> buffer(std::min<std::size_t>(count, 65536));
+            for (std::size_t first = 0; first < count; first += buffer.size()) {
+                const std::size_t length = std::min(buffer.size(), count - first);
+                for (std::size_t i = 0; i < length; ++i) buffer[i] = value(first + i);
+                file_.write({reinterpret_cast<const char*>(buffer.data()), length * sizeof(Element)});
+            }
+        });
+    }
+
+    void write_data() const {
+        for (const auto& [bytes, write] : arrays_) {
+            file_.write({reinterpret_cast<const char*>(&bytes), sizeof bytes});
+            write();
+        }
+    }
+
+private:
+    OutputFile& file_;
+    std::vector<std::pair<std::uint64_t, std::function<void()>>> arrays_;
+    std::uint64_t end_ = 0;
+};
+
+}  // namespace
+
+void write_vtu(OutputFile& file, const Simulation& simulation) {
+    const std::size_t points = simulation.particle_count();
+    const auto springs = all_springs(simulation);
+    const bool in_float = simulation.scene().text("precision") == "float";
+    const std::string_view real = in_float ? "Float32" : "Float64";
+    const std::size_t real_bytes = in_float ? 4 : 8;
+    Arrays arrays(file);
+    const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value) {
+        return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value] {
+            write_particles(
+                file, simulation, components * bytes,
+                [&](const auto& exported, std::size_t i, char*& cursor) { put_binary(cursor, value(exported, i)); });
+        });
+    };
+    const auto triple = [](const auto& columns, std::size_t i) {
+        return std::array{columns[0][i], columns[1][i], columns[2][i]};
+    };
+
+    std::string xml = fmt::format(
+        "<?xml version=\"1.0\"?>\n"
+        "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
+        "<UnstructuredGrid>\n<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n<Points>\n",
+        points, points + springs.size());
+    xml += add("position", real, 3, real_bytes,
+               [&](const auto& e, std::size_t i) { return triple(e.particles.position, i); });
+    xml += "</Points>\n<PointData>\n";
+    xml += add("velocity", real, 3, real_bytes,
+               [&](const auto& e, std::size_t i) { return triple(e.particles.velocity, i); });
+    xml += add("id", "UInt64", 1, 8, [](const auto& e, std::size_t i) { return e.particles.id[i]; });
+    xml += add("system", "UInt32", 1, 4, [](const auto& e, std::size_t) { return e.system; });
+    xml += add("mass", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.mass[i]; });
+    xml += add("age", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.age(i); });
+    xml += add("radius", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.size[i]; });
+    xml += add("color", "UInt8", 3, 1, [](const auto& e, std::size_t i) { return e.color_bytes(i); });
+
+    // A vertex cell for each particle, then a line for each spring.
+    constexpr std::uint8_t vertex = 1;
+    constexpr std::uint8_t line = 3;
+    xml += "</PointData>\n<Cells>\n";
+    xml += arrays.add_computed("connectivity", "Int32", points + 2 * springs.size(), [&](std::size_t i) {
+        return i < points ? static_cast<std::uint32_t>(i) : springs[(i - points) / 2][(i - points) % 2];
+    });
+    xml += arrays.add_computed("offsets", "Int32", points + springs.size(), [&](std::size_t i) {
+        return static_cast<std::uint32_t>(i < points ? i + 1 : points + 2 * (i + 1 - points));
+    });
+    xml += arrays.add_computed("types", "UInt8", points + springs.size(),
+                               [&](std::size_t i) { return i < points ? vertex : line; });
+    file.write(xml + "</Cells>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_");
+    arrays.write_data();
+    file.write("\n</AppendedData>\n</VTKFile>\n");
+}
+
+}  // namespace motes

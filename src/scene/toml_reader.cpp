@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "io/files.hpp"
+#include "motes/image.hpp"
+#include "motes/limits.hpp"
+#include "motes/scene_file.hpp"
+#include "scene/listed_keys.hpp"
+
+namespace motes {
+namespace {
+
+/// Stands for a TOML value that no parameter takes, so that Settings::set() says what it wanted instead.
+Value mismatch() { return Texts{}; }
+
+std::optional<double> number_in(const toml::node& node) {
+    if (const auto* integer = node.as_integer()) return static_cast<double>(integer->get());
+    return node.value_exact<double>();
+}
+
+Value array_value(const toml::array& array) {
+    if (array.is_homogeneous(toml::node_type::string)) {
+        Texts texts;
+        for (const toml::node& item : array) texts.push_back(item.as_string()->get());
+        return texts;
+    }
+    std::vector<double> numbers;
+    const auto append = [&](const toml::array& row) {
+        return std::all_of(row.begin(), row.end(), [&](const toml::node& item) {
+            numbers.push_back(number_in(item).value_or(0));
+            return item.is_number();
+        });
+    };
+    if (!array.is_homogeneous(toml::node_type::array)) return append(array) ? List(std::move(numbers)) : mismatch();
+    const std::size_t width = array[0].as_array()->size();
+    for (const toml::node& row : array) {
+        if (width < 2 || row.as_array()->size() != width || !append(*row.as_array())) return mismatch();
+    }
+    return List(std::move(numbers), width);
+}
+
+Value value_of(const toml::node& node) {
+    if (const auto number = number_in(node)) return *number;
+    if (const auto* flag = node.as_boolean()) return flag->get();
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* array = node.as_array()) return array_value(*array);
+    if (!node.is_table()) return mismatch();
+    NamedNumbers named;
+    for (const auto& [key, item] : *node.as_table()) {
+        if (!item.is_number()) return mismatch();
+        named[std::string(key.str())] = *number_in(item);
+    }
+    return named;
+}
+
+/// The line of `key` in the table or any below it, or else the table's own.
+const toml::node& place_of(const toml::node& node, const std::string& key) {
+    if (const auto* table = node.as_table()) {
+        if (const toml::node* direct = table->get(key)) return *direct;
+        for (const auto& entry : *table) {
+            if (!entry.second.is_array_of_tables()) continue;
+            for (const toml::node& child : *entry.second.as_array()) {
+                if (const toml::node& found = place_of(child, key); &found != &child) return found;
+            }
+        }
+    }
+    return node;
+}
+
+class TomlReader {
+public:
+    explicit TomlReader(const std::filesystem::path& path) : path_(path) {}
+
+    Scene read_scene(const toml::table& table) const {
+        Scene scene;
+        read_settings(table, scene, {"system", "view"});
+        if (const toml::node* view = table.get("view")) read_settings(as_table(*view, "view"), scene.view, {});
+        const auto systems = tables_of(table, "system");
+        if (systems.empty()) fail(table, "the scene has no [[system]]");
+        if (systems.size() > limits::systems)
+            fail(table, fmt::format("a scene takes at most {} systems", limits::systems));
+        for (const toml::table* system : systems) scene.systems.push_back(read_system(*system));
+        return scene;
+    }
+
+private:
+    [[noreturn]] void fail(const toml::node& place, std::string_view cause) const {
+        throw InputError(fmt::format("{}:{}: {}", path_.string(), std::max(place.source().begin.line, 1U), cause));
+    }
+
+    /// Gives any InputError from `work` the line of its key.
+    template <class Work>
+    auto within(const toml::table& table, const Work& work, const std::string& default_key = {}) const {
+        try {
+            return work();
+        } catch (const InputError& error) {
+            fail(place_of(table, error.key().empty() ? default_key : error.key()), error.what());
+        }
+    }
+
+    const toml::table& as_table(const toml::node& node, std::string_view key) const {
+        if (!node.is_table()) fail(node, fmt::format("'{}' must be a table", key));
+        return *node.as_table();
+    }
+
+    std::vector<const toml::table*> tables_of(const toml::table& parent, std::string_view key) const {
+        std::vector<const toml::table*> tables;
+        const toml::node* node = parent.get(key);
+        if (node == nullptr) return tables;
+        if (!node->is_array()) return {&as_table(*node, key)};
+        for (const toml::node& item : *node->as_array()) tables.push_back(&as_table(item, key));
+        return tables;
+    }
+
+    std::string word_of(const toml::table& table, const std::string& key) const {
+        if (!table[key].is_string()) fail(place_of(table, key), fmt::format("'{}' must be a name in quotes", key));
+        return lower_case(table[key].as_string()->get());
+    }
+
+    /// Sets every key but those in `others`, which the caller reads.
+    void read_settings(const toml::table& table, Settings& settings, const Texts& others) const {
+        for (const auto& [key, node] : table) {
+            if (std::ranges::count(others, key.str()) > 0) continue;
+            const Parameter* parameter = settings.schema().find(key.str());
+            if (parameter == nullptr) {
+                Texts known = others;
+                for (const Parameter& valid : settings.schema().parameters) known.push_back(valid.name);
+                fail(node, unknown_word(settings.type() + " key", key.str(), known).what());
+            }
+            Value value = value_of(node);
+            if (const auto* text = value.get_if<std::string>(); text != nullptr && !text->empty()) {
+                if (parameter->kind == Kind::path)
+                    value = std::filesystem::absolute(path_.parent_path() / *text).lexically_normal().string();
+                else if (!parameter->choices.empty())
+                    value = lower_case(*text);
+            }
+            within(table, [&] { settings.set(parameter->name, value); });
+        }
+        if (settings.type() != "points") within(table, [&] { settings.check(); });
+    }
+
+    template <class Part>
+    Part make_part(const toml::table& table, std::string_view what) const {
+        if (!table.contains("type")) fail(table, fmt::format("this {} needs the key 'type'", what));
+        const std::string type = word_of(table, "type");
+        return within(table, [&] { return Part(type); });
+    }
+
+    template <class Part>
+    Part read_part(const toml::table& table, std::string_view what) const {
+        Part part = make_part<Part>(table, what);
+        read_settings(table, part, {"type"});
+        return part;
+    }
+
+    Generator read_generator(const toml::table& table) const {
+        auto generator = read_part<Generator>(table, "generator");
+        for (const auto& [key, node] : table) {
+            if (comes_from_file(generator, key.str()))
+                fail(node, fmt::format("give 'file' or '{}', not both", key.str()));
+        }
+        within(
+            table, [&] { load_points(generator); }, "file");
+        within(table, [&] { generator.check(); });
+        return generator;
+    }
+
+    Force read_force(const toml::table& table) const {
+        auto force = make_part<Force>(table, "force");
+        read_settings(table, *force, {"type", "region", "exclude"});
+        for (const auto& [key, shape] : {std::pair{"region", &force->region}, std::pair{"exclude", &force->exclude}}) {
+            if (const toml::node* node = table.get(key)) *shape = read_part<Shape>(as_table(*node, key), "shape");
+        }
+        return force;
+    }
+
+    System read_system(const toml::table& table) const {
+        System system;
+        read_settings(table, system, {"integrator", "generator", "force", "collider", "constraint"});
+        if (table.contains("integrator")) {
+            const std::string name = word_of(table, "integrator");
+            system.integrator = within(table, [&] { return Integrator::named(name); });
+        }
+        for (const auto* part : tables_of(table, "generator")) system.generators.push_back(read_generator(*part));
+        for (const auto* part : tables_of(table, "force")) system.forces.push_back(read_force(*part));
+        for (const auto* part : tables_of(table, "collider"))
+            system.colliders.push_back(read_part<Collider>(*part, "collider"));
+        for (const auto* part : tables_of(table, "constraint"))
+            system.constraints.push_back(read_part<Constraint>(*part, "constraint"));
+        if (!system.text("sprite").empty())
+            within(
+                table, [&] { read_png(system.text("sprite")); }, "sprite");
+        within(table, [&] { system.validate(); });
+        return system;
+    }
+
+    const std::filesystem::path& path_;
+};
+
+/// toml++ recurses once for each part of a dotted key, with no limit of its own.
+void refuse_endless_keys(std::string_view text, const std::filesystem::path& path) {
+    constexpr int most_dots = 1000;
+    std::size_t line = 1;
+    int dots = 0;
+    for (const char c : text) {
+        line += c == '\n' ? 1 : 0;
+        dots = c == '\n' || c == ',' ? 0 : dots + (c == '.' ? 1 : 0);
+        if (dots > most_dots)
+            throw InputError(
+                fmt::format("{}:{}: a key is nested deeper than the limit of {}", path.string(), line, most_dots));
+    }
+}
+
+}  // namespace
+
+Scene parse_toml(std::string_view text, const std::filesystem::path& path) {
+    refuse_endless_keys(text, path);
+    try {
+        return TomlReader(path).read_scene(toml::parse(as_text(text, path)));
+    } catch (const toml::parse_error& error) {
+        throw InputError(fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));
+    }
+}
+
+}  // namespace motes
