@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/engine.hpp"
+
+namespace motes {
+
+/// Which quantities the true motion of a system keeps.
+struct Conservation {
+    bool energy = true;
+    bool momentum = true;
+    bool angular_momentum = true;
+    Vec3 center{0};  ///< That angular momentum is taken about.
+
+    explicit Conservation(const Plan& plan);
+};
+
+struct Totals {
+    double energy = 0;
+    Vec3 momentum{0};
+    Vec3 angular_momentum{0};
+};
+
+/// Adds up how energy, momentum and angular momentum change. Each particle counts only between two looks that both
+/// find it alive, so births and deaths change nothing.
+class Ledger {
+public:
+    /// Returns the particles that it looked at.
+    std::vector<Particle> look(Engine& engine, Selection selection);
+
+    /// For the whole system, scaled up from the sample.
+    const Totals& change() const { return change_; }
+    /// What to measure the change of energy against: its size at first sight, or else the most kinetic energy seen.
+    double energy_scale() const { return first_energy_ > 1e-9 * peak_kinetic_ ? first_energy_ : peak_kinetic_; }
+
+private:
+    std::vector<std::pair<std::uint64_t, Totals>> last_;
+    std::shared_ptr<const Scene> last_scene_;
+    Totals change_;
+    double first_energy_ = 0;
+    double peak_kinetic_ = 0;
+};
+
+struct Distance {
+    double sum_of_squares = 0;
+    std::size_t count = 0;
+
+    /// Over the ids that both have.
+    void add(const std::vector<Particle>& particles, const ParticleView& reference);
+    double rms() const;
+};
+
+/// The scene in double under rk45.
+Scene reference_scene(Scene scene, double tolerance);
+
+}  // namespace motes

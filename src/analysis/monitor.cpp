@@ -1,0 +1,179 @@
+#include "analysis/monitor.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+
+#include "core/pace.hpp"
+
+namespace motes {
+namespace {
+
+constexpr std::size_t sample_size = 128;
+constexpr std::size_t most_series = 12;
+constexpr std::size_t most_points = 600;
+
+/// A large system that cannot be sampled would make the reference far slower than the run that it measures.
+bool has_live_reference(const System& system) {
+    const double limit = combined_traits(forces_of(system)).coupled ? 300 : 5000;
+    return sample_of(system, sample_size).stride > 1 || Emitter::steady_population(system, 10) <= limit;
+}
+
+template <class Items>
+void drop_every_other(Items& items) {
+    std::erase_if(items, [drop = true](const auto&) mutable { return drop = !drop; });
+}
+
+}  // namespace
+
+Monitor::Monitor(std::size_t runners)
+    : runners_(runners),
+      plots_{{"Distance from reference", "time (s)", "RMS distance (m)", false, true},
+             {"Energy", "time (s)", "change (J)"},
+             {"Momentum", "time (s)", "size of change (kg m/s)"},
+             {"Angular momentum", "time (s)", "size of change (kg m^2/s)"},
+             {"Phase portrait", "", ""}} {}
+
+void Monitor::label(const Simulation& simulation, std::size_t systems) {
+    labelled_ = simulation.shared_scene();
+    for (Plot& plot : plots_) {
+        plot.series.resize(systems);
+        plot.remark.clear();
+    }
+    for (std::size_t i = 0; i < systems; ++i) {
+        const System& system = labelled_->systems[i];
+        const std::size_t originals = labelled_->systems.size() / runners_;
+        const std::string own_name =
+            system.text("name").empty() ? fmt::format("system {}", i % originals) : system.text("name");
+        for (Plot& plot : plots_) {
+            plot.series[i].name =
+                originals > 1 ? fmt::format("{} ({})", system.integrator.name, own_name) : system.integrator.name;
+            plot.series[i].integrator = system.integrator;
+        }
+        const Conservation kept(simulation.engine(i).plan());
+        for (const auto& [index, conserved] :
+             {std::pair{energy, kept.energy}, {momentum, kept.momentum}, {angular_momentum, kept.angular_momentum}}) {
+            if (!conserved) plots_[index].remark = "not conserved in this scene";
+        }
+        if (!has_live_reference(system)) plots_[error].remark = "too many linked particles: use Compare";
+    }
+}
+
+void Monitor::forget_after(const Simulation& simulation) {
+    if (looks_.empty() || looks_.back().step <= simulation.steps()) return;
+    std::erase_if(looks_, [&](const Look& look) { return look.step > simulation.steps(); });
+    std::erase_if(waiting_, [&](const Waiting& waiting) { return waiting.step > simulation.steps(); });
+    for (Series& series : plots_[error].series)
+        std::erase_if(series.points, [&](const auto& point) { return point.x > simulation.time(); });
+    ledgers_.assign(ledgers_.size(), {});
+    offsets_ = looks_.empty() ? std::vector<Totals>(ledgers_.size()) : looks_.back().changes;
+    if (reference_ && reference_->steps() > simulation.steps()) reference_.reset();
+}
+
+void Monitor::look_at_pick(const Simulation& simulation, const std::optional<Pick>& pick, int axis) {
+    Plot& plot = plots_[phase];
+    if (pick != pick_ || axis != axis_ || simulation.time() < pick_time_) {
+        for (Series& series : plot.series) series.points.clear();
+        pick_time_ = -1;
+    }
+    pick_ = pick;
+    axis_ = axis;
+    plot.x_label = fmt::format("{} (m)", "xyz"[axis]);
+    plot.y_label = fmt::format("v{} (m/s)", "xyz"[axis]);
+    plot.remark = pick ? "" : "click a particle";
+    if (!pick || std::exchange(pick_time_, simulation.time()) == simulation.time()) return;
+    const std::size_t originals = simulation.scene().systems.size() / runners_;
+    for (std::size_t i = pick->system % originals; i < plot.series.size(); i += originals) {
+        auto& points = plot.series[i].points;
+        for (const Particle& p : simulation.engine(i).sample({.only = pick->id}).particles)
+            points.emplace_back(p.position[axis], p.velocity[axis]);
+        if (points.size() > 2 * most_points) points.erase(points.begin());
+    }
+}
+
+void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, int axis) {
+    const Simulation& simulation = timeline.simulation();
+    const std::size_t systems = std::min(simulation.scene().systems.size(), most_series);
+    if (systems != ledgers_.size()) {
+        *this = Monitor(runners_);
+        ledgers_.resize(systems);
+        offsets_.resize(systems);
+    }
+    if (systems == 0) return;
+    if (labelled_ != simulation.shared_scene()) label(simulation, systems);
+    forget_after(simulation);
+    look_at_pick(simulation, pick, axis);
+
+    if (looks_.empty() || simulation.steps() >= looks_.back().step + interval_) {
+        Look& now = looks_.emplace_back(Look{simulation.steps(), simulation.time(), offsets_});
+        Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, {}});
+        for (std::size_t i = 0; i < systems; ++i) {
+            const System& system = simulation.scene().systems[i];
+            const bool referenced = has_live_reference(system) && !simulation.engine(i).failure();
+            const Selection selection = referenced ? sample_of(system, sample_size)
+                                                   : Selection::at_most(sample_size, simulation.engine(i).slots());
+            waiting.samples.push_back(ledgers_[i].look(simulation.engine(i), selection));
+            if (!referenced) waiting.samples.back() = std::vector<Particle>();
+            now.changes[i].energy += ledgers_[i].change().energy;
+            now.changes[i].momentum += ledgers_[i].change().momentum;
+            now.changes[i].angular_momentum += ledgers_[i].change().angular_momentum;
+        }
+    }
+    if (looks_.size() > most_points) {
+        drop_every_other(looks_);
+        drop_every_other(waiting_);
+        for (Series& series : plots_[error].series) drop_every_other(series.points);
+        interval_ = std::max<std::int64_t>((looks_.back().step - looks_.front().step) / std::ssize(looks_), 1);
+    }
+    for (std::size_t i = 0; i < systems; ++i) {
+        for (const PlotIndex index : {energy, momentum, angular_momentum}) plots_[index].series[i].points.clear();
+        for (const Look& past : looks_) {
+            plots_[energy].series[i].points.emplace_back(past.time, past.changes[i].energy);
+            plots_[momentum].series[i].points.emplace_back(past.time, glm::length(past.changes[i].momentum));
+            plots_[angular_momentum].series[i].points.emplace_back(past.time,
+                                                                   glm::length(past.changes[i].angular_momentum));
+        }
+    }
+}
+
+Scene Monitor::to_reference(const Scene& scene) const {
+    Scene reference = scene;
+    reference.systems.resize(std::min(scene.systems.size() / runners_, most_series));
+    for (System& system : reference.systems) {
+        if (!has_live_reference(system)) system = System();
+    }
+    return reference_scene(std::move(reference), 1e-12);
+}
+
+void Monitor::catch_up(const Timeline& timeline, double seconds) {
+    const Stopwatch stopwatch;
+    while (!waiting_.empty() && stopwatch.seconds() < seconds) {
+        if (!reference_) {
+            reference_.emplace(to_reference(timeline.first_scene()),
+                               SimulationOptions{.threads = 1, .sample_size = sample_size});
+            replayed_ = 0;
+        }
+        const Waiting& waiting = waiting_.front();
+        if (reference_->steps() < waiting.step) {
+            for (const auto& log = timeline.log(); replayed_ < log.size() && log[replayed_].step <= reference_->steps();
+                 ++replayed_) {
+                Command command = log[replayed_].command;
+                if (auto* edit = std::get_if<command::Edit>(&command))
+                    edit->scene = std::make_shared<Scene>(to_reference(*edit->scene));
+                reference_->apply(command);
+            }
+            reference_->step();
+            continue;
+        }
+        const std::size_t originals = reference_->scene().systems.size();
+        for (std::size_t i = 0; i < waiting.samples.size() && originals > 0; ++i) {
+            Distance distance;
+            if (!reference_->engine(i % originals).failure())
+                distance.add(waiting.samples[i], reference_->particles(i % originals));
+            if (distance.count > 0) plots_[error].series[i].points.emplace_back(waiting.time, distance.rms());
+        }
+        waiting_.pop_front();
+    }
+}
+
+}  // namespace motes

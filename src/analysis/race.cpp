@@ -1,0 +1,40 @@
+#include "motes/race.hpp"
+
+#include <numeric>
+
+namespace motes {
+
+Scene Race::applied_to(Scene scene) const {
+    if (integrators.empty()) return scene;
+    const std::vector<System> originals = std::exchange(scene.systems, {});
+    for (const std::string& name : integrators) {
+        for (std::size_t i = 0; i < originals.size(); ++i) {
+            System& system = scene.systems.emplace_back(originals[i]);
+            system.integrator = Integrator::named(name);
+            if (!system.has("stream")) system.set("stream", i);
+        }
+    }
+    for (std::size_t i = 0; i < originals.size() && equal_work; ++i) {
+        // An adaptive or implicit method decides its own work.
+        std::vector<System*> fixed;
+        std::size_t work = 1;
+        for (std::size_t runner = i; runner < scene.systems.size(); runner += originals.size()) {
+            if (scene.systems[runner].integrator.method != Integrator::Method::fixed_step) continue;
+            fixed.push_back(&scene.systems[runner]);
+            work = std::lcm(work, fixed.back()->evaluations_per_step());
+        }
+        // Under "auto", the most demanding runner sets the work for all.
+        std::size_t multiple = 1;
+        for (const System* system : fixed) {
+            const std::size_t needed = system->substeps(scene.real("dt"));
+            const bool automatic = system->get("substeps") == Value("auto");
+            multiple =
+                std::max(multiple, automatic ? (needed * system->evaluations_per_step() + work - 1) / work : needed);
+        }
+        for (System* system : fixed) system->set("substeps", multiple * work / system->evaluations_per_step());
+    }
+    scene.view.set("color_by", "integrator");
+    return scene;
+}
+
+}  // namespace motes
