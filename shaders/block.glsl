@@ -1,0 +1,37 @@
+// A block of particles, laid out by src/gpu/block.hpp.
+#include "physics/life.glsl"
+
+// The lifespan of a slot that holds no particle.
+#define FREE -1.0
+
+uniform int capacity;
+
+#ifdef COMPUTE
+layout(std430, binding = 0) restrict buffer Block { uint words[]; };
+uint word(int column, int slot) { return words[column * capacity + slot]; }
+void put(int column, int slot, uint value) { words[column * capacity + slot] = value; }
+void put(int column, int slot, float value) { put(column, slot, floatBitsToUint(value)); }
+void put(int column, int slot, vec3 value) {
+    put(column, slot, value.x);
+    put(column + 1, slot, value.y);
+    put(column + 2, slot, value.z);
+}
+#else
+uniform usamplerBuffer words;
+uint word(int column, int slot) { return texelFetch(words, column * capacity + slot).r; }
+#endif
+
+float value_at(int column, int slot) { return uintBitsToFloat(word(column, slot)); }
+vec3 vector_at(int column, int slot) {
+    return vec3(value_at(column, slot), value_at(column + 1, slot), value_at(column + 2, slot));
+}
+uint generator_of(uint style) { return (style >> 24u) & 127u; }
+
+// Times are pairs of floats. Subtracting like from like keeps an age exact however late it is.
+float age_at(vec2 time, int slot) {
+#ifdef COMPUTE
+    precise
+#endif
+    float age = (time.x - value_at(BIRTH, slot)) + (time.y - value_at(BIRTH + 1, slot));
+    return age;
+}

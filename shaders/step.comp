@@ -1,0 +1,141 @@
+// Takes a launch of steps with a particle in registers, in the order of Stepper::take() on the CPU. integrate(),
+// potential_of() and constrain() come from src/gpu/shader_source.cpp. The compiler drops the loads that they do not use.
+#include "block.glsl"
+
+layout(std430, binding = 1) buffer Counters {
+    uint first_to_fail[64];  // in each step
+    uint free_counts[];      // of each block
+};
+uniform int block_index;
+uniform vec2 start;
+uniform vec2 end;
+uniform float step_length;
+uniform int substeps;
+uniform int slices;
+uniform uint first_salt;
+uniform uint held;
+uniform bool energy_is_stale;
+
+float lifespan;
+float energy;
+vec3 previous;
+
+// By the bits, because a driver may assume that isnan() is false.
+bool is_finite(Particle p) {
+    uvec3 x = floatBitsToUint(p.x) & 0x7fffffffu;
+    uvec3 v = floatBitsToUint(p.v) & 0x7fffffffu;
+    return all(lessThan(max(x, v), uvec3(0x7f800000u)));
+}
+
+float energy_of(Particle p) { return potential_of(p) + 0.5 * dot(p.v, p.v); }
+
+Particle take(Particle p, float h) {
+    Particle q = integrate(p, h);
+#ifdef CONSERVE_ENERGY
+    q.v = with_kinetic_energy(q.v, energy - potential_of(q));
+    Particle free_flight = q;
+#endif
+#ifdef COLLIDERS
+    Flight flight = Flight(p.x, p.v, q.x, q.v, h, p.size);
+    bool near = false;
+    for (int i = 0; i < COLLIDERS; ++i) near = near || may_touch(flight, collider_at(i * COLLIDER_NUMBERS));
+    if (near) {
+        Path path = collide(flight, 0, COLLIDERS);
+        q.x = path.x;
+        q.v = path.v;
+        if (path.dead_for >= 0.0) lifespan = clamp(q.age - path.dead_for, 0.0, lifespan);
+    }
+#endif
+    q = constrain(q);
+#ifdef CONSERVE_ENERGY
+    if (q.x != free_flight.x || q.v != free_flight.v) energy = energy_of(q);
+#endif
+    return q;
+}
+
+Particle load(int slot) {
+    Particle p;
+    p.x = p.rest = vector_at(POSITION, slot);
+    p.v = vector_at(VELOCITY, slot);
+#ifdef REST
+    p.rest = vector_at(REST, slot);
+#endif
+    p.mass = value_at(MASS, slot);
+    p.size = value_at(SIZE, slot);
+    p.id = p.dice = word(ID, slot);
+    p.time = start.x + start.y;
+    p.age = age_at(start, slot);
+    previous = p.x;
+#ifdef CONSERVE_ENERGY
+    energy = energy_is_stale || (word(ENERGY, slot) & 0x7fffffffu) > 0x7f800000u ? energy_of(p) : value_at(ENERGY, slot);
+#endif
+    return p;
+}
+
+// Returns the first slice after which it is not finite if `careful`, and otherwise `slices`.
+int run(inout Particle p, bool careful) {
+    float first_age = p.age;
+    for (int slice = 0; slice < slices; ++slice) {
+        float elapsed = float(slice) * step_length;
+        float h = step_length;
+        p.age = first_age + elapsed;
+        p.time = start.x + (start.y + elapsed);
+        p.dice = scramble(p.id) ^ (first_salt + uint(slice));
+        if (slice == slices - substeps) previous = p.x;
+#if YOUNG
+        float unborn = max(-p.age, 0.0);
+        h -= unborn;
+        p.age += unborn;
+        p.time += unborn;
+        if (h <= 1e-5 * step_length) continue;
+#endif
+        p = take(p, h);
+        if (careful && !is_finite(p)) return slice;
+    }
+    return slices;
+}
+
+void main() {
+    if (gl_GlobalInvocationID.x >= count) return;
+    int slot = int(gl_GlobalInvocationID.x);
+#if MORTAL
+    float first_lifespan = value_at(LIFESPAN, slot);
+    if (first_lifespan == FREE) return;
+    lifespan = first_lifespan;
+#endif
+    Particle p = load(slot);
+#ifdef HAS_PINS
+    if (word(STYLE, slot) >= 0x80000000u && p.id != held) {
+        p.v = vec3(0.0);
+    } else
+#endif
+    {
+        run(p, false);
+    }
+    if (!is_finite(p)) {
+        p = load(slot);
+        int step = min(run(p, true), slices - 1) / substeps;
+#if MORTAL
+        if (age_at(start, slot) + float((step + 1) * substeps) * step_length < lifespan * LIFE_SHARE)
+#endif
+        {
+            atomicMin(first_to_fail[step], p.id);
+            return;
+        }
+    }
+#if MORTAL
+    if (age_at(end, slot) >= lifespan * LIFE_SHARE || lifespan < first_lifespan) {
+        put(LIFESPAN, slot, FREE);
+        put(FREE_SLOTS, int(atomicAdd(free_counts[block_index], 1u)), uint(slot));
+        return;
+    }
+#endif
+    put(POSITION, slot, p.x);
+    put(VELOCITY, slot, p.v);
+#ifdef PREVIOUS
+    if (slices > 0) put(PREVIOUS, slot, previous);
+#endif
+#ifdef CONSERVE_ENERGY
+    put(ENERGY, slot, energy);
+#endif
+}

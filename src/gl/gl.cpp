@@ -1,0 +1,49 @@
+#include "gl/gl.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "motes/error.hpp"
+
+namespace motes::gl {
+namespace {
+
+std::size_t limit(GLenum name) {
+    GLint64 value = 0;
+    glGetInteger64v(name, &value);
+    return static_cast<std::size_t>(value);
+}
+
+}  // namespace
+
+Capabilities load(GLADloadfunc loader) {
+    if (gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3)) throw RunError("Motes needs OpenGL 3.3 or later");
+    Capabilities can;
+    can.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    for (const char* name : {"llvmpipe", "softpipe", "SwiftShader", "Software"}) {
+        can.is_software |= can.renderer.find(name) != std::string::npos;
+    }
+    can.has_compute = GLAD_GL_VERSION_4_3 != 0;
+    can.buffer_words = limit(GL_MAX_TEXTURE_BUFFER_SIZE);
+    can.image_side = static_cast<int>(std::min(limit(GL_MAX_TEXTURE_SIZE), limit(GL_MAX_RENDERBUFFER_SIZE)));
+    if (can.has_compute) {
+        can.buffer_words = std::min(can.buffer_words, limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE) / 4);
+        GLint groups = 0;
+        glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0, &groups);
+        can.work_groups = groups;
+    }
+    return can;
+}
+
+void check_errors() {
+    const GLenum error = glGetError();
+    if (error == GL_NO_ERROR) return;
+    for (int others = 0; others < 8 && glGetError() != GL_NO_ERROR; ++others) {
+    }
+    if (error == GL_OUT_OF_MEMORY)
+        throw RunError("the graphics device is out of memory; use fewer particles or a smaller picture");
+    throw RunError(fmt::format("OpenGL error {:#x}", error));
+}
+
+}  // namespace motes::gl

@@ -1,0 +1,276 @@
+#include "render/frame.hpp"
+#include <algorithm>
+
+#include <glm/geometric.hpp>
+
+#include "gpu/gpu_backend.hpp"
+#include "render/colors.hpp"
+#include "render/guides.hpp"
+
+namespace motes {
+namespace {
+
+constexpr std::size_t most_vectors = 8192;  // in a system
+
+/// The colour that shaders/look.glsl gives a particle, for the lines and surfaces that go with it.
+class Painter {
+public:
+    Painter(const Frame& frame, const System& system)
+        : map_(color_map(frame.view)),
+          by_(frame.view.text("color_by")[0]),
+          top_(frame.scale_top),
+          integrator_(integrator_color(system.integrator, frame.view)),
+          appearances_(system.generators.begin(), system.generators.end()) {}
+
+    glm::vec3 operator()(const Particle& p) const {
+        if (by_ == 'i') return integrator_;
+        if (by_ != 'p') return color_at(map_, (by_ == 's' ? glm::length(p.velocity) : p.age) / top_);
+        // A trail can outlive its generator.
+        const std::size_t generator = generator_of(p.style);
+        return generator < appearances_.size() ? appearances_[generator].color_of(p.style, p.age, p.lifespan)
+                                               : glm::vec3(1);
+    }
+
+private:
+    const ColorMap& map_;
+    char by_;  ///< The first letter of particle, integrator, speed or age.
+    double top_;
+    glm::vec3 integrator_;
+    std::vector<Appearance> appearances_;
+};
+
+/// The value that all but a few lie below.
+double nearly_largest(std::vector<double>& values, double share_above) {
+    if (values.empty()) return 0;
+    const auto place = values.end() - 1 - static_cast<std::ptrdiff_t>(share_above * static_cast<double>(values.size()));
+    std::ranges::nth_element(values, place);
+    return *place;
+}
+
+std::vector<Particle> some_particles(Engine& engine) {
+    return engine.sample(Selection::at_most(2000, engine.slots())).particles;
+}
+
+/// A scale stays put until the values leave it or shrink to a small part of it, so that colours do not flicker.
+double steady_scale(double before, double needed) {
+    return needed > before || needed < before / 5 ? round_number_above(needed) : before;
+}
+
+void add_vectors(Layer& layer, const Frame& frame, Engine& engine, const Painter& paint) {
+    const Selection selection = Selection::at_most(most_vectors, layer.count);
+    const auto [particles, accelerations] = engine.sample(selection, Quantity::acceleration);
+    const double scale = frame.view.real("vectors");
+    for (const Particle& p : particles)
+        layer.lines.push_back(line(p.position, p.position + p.velocity * frame.dt, paint(p), 1.3));
+    const float opacity = frame.view.text("look") == "plain" ? 1 : 0.7;
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+        layer.lines.push_back(
+            line(particles[i].position, particles[i].position + accelerations[i] * scale, glm::vec3(1), 1, opacity));
+    }
+    layer.sample_stride = std::max(layer.sample_stride, selection.stride);
+}
+
+void add_trails(Layer& layer, Engine& engine, const Trails& trails, const Painter& paint) {
+    const System& system = engine.plan().system();
+    const double length = system.real("trail");
+    if (length == 0) return;
+    const bool may_jump = !system.constraints.empty();
+    const Selection selection = trails.selection(engine.plan().index);
+    const Trails::Record present{0, layer.time, engine.sample(selection).particles};
+    const auto records = trails.records(engine.plan().index);
+    const float strength = present.particles.size() > 16 ? 0.55 : 1;
+    const auto opacity = [&](double time) {
+        return strength * static_cast<float>(std::pow(std::max(1 - (layer.time - time) / length, 0.0), 2));
+    };
+    for (std::size_t r = 0; r < records.size(); ++r) {
+        const Trails::Record& older = records[r];
+        const Trails::Record& newer = r + 1 < records.size() ? records[r + 1] : present;
+        const float from_opacity = opacity(older.time);
+        const float to_opacity = opacity(newer.time);
+        auto from = older.particles.begin();
+        for (const Particle& to : newer.particles) {
+            while (from != older.particles.end() && from->id < to.id) ++from;
+            if (from == older.particles.end() || from->id != to.id) continue;
+            // A wrap or respawn is a jump that no speed explains.
+            const double reachable =
+                may_jump ? 2 * (glm::length(from->velocity) + glm::length(to.velocity)) * (newer.time - older.time)
+                         : forever;
+            if (glm::distance(from->position, to.position) > reachable) continue;
+            layer.lines.push_back(
+                {from->position, from_opacity, to.position, to_opacity, paint(to), 1 + 0.7F * strength});
+        }
+    }
+    layer.sample_stride = std::max(layer.sample_stride, selection.stride);
+}
+
+void add_surface(Mesh& mesh, const ParticleView& particles, const Topology& topology, const Painter& paint) {
+    for (std::size_t i = 0; i < particles.size(); ++i)
+        mesh.vertices.push_back({particles[i].position, glm::vec3(0), {paint(particles[i]), 1}});
+    for (const auto& corners : topology.triangles) {
+        const glm::vec3 first = mesh.vertices[corners[0]].position;
+        const glm::vec3 normal =
+            glm::cross(mesh.vertices[corners[1]].position - first, mesh.vertices[corners[2]].position - first);
+        for (const std::uint32_t corner : corners) mesh.vertices[corner].normal += normal;
+        mesh.indices.insert(mesh.indices.end(), corners.begin(), corners.end());
+    }
+    for (Mesh::Vertex& vertex : mesh.vertices) vertex.normal /= std::max(glm::length(vertex.normal), 1e-30F);
+}
+
+/// Returns the strain that a full colour should stand for.
+double add_springs(Layer& layer, const ParticleView& particles, const Topology& topology, double top) {
+    std::vector<double> sizes;
+    const float width = topology.springs.size() < 500 ? 2.5 : 1;
+    particles.visit([&](const auto& p) {
+        for (const Link& link : topology.springs) {
+            const Vec3 from = p.position.data().at(link.first);
+            const Vec3 to = p.position.data().at(link.second);
+            const double strain = link.rest_length > 0 ? glm::distance(from, to) / link.rest_length - 1 : 1;
+            layer.lines.push_back(line(from, to, strain_color(strain / top), width));
+            sizes.push_back(std::abs(strain));
+        }
+    });
+    return std::max(nearly_largest(sizes, 0.05), 0.01);
+}
+
+void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, const View& view,
+                    const gl::Capabilities& can) {
+    const System& system = engine.plan().system();
+    layer.device = engine.on_gpu() ? blocks_of(engine) : std::vector<std::shared_ptr<Block>>{};
+    layer.layout = {engine.plan().optional};
+    layer.ages = engine.plan().mortal || engine.slots() != layer.count;
+    const std::size_t capacity = layer.layout.max_capacity(can);
+    layer.host.resize(engine.on_gpu() || system.text("shape") == "none" ? 0 : (layer.count + capacity - 1) / capacity);
+
+    const bool streaks = view.flag("motion_blur") || system.real("streak") > 0;
+    const auto bits = [](std::size_t column, std::size_t count, bool wanted = true) {
+        return wanted ? ((1U << count) - 1) << column : 0;
+    };
+    const std::uint32_t wanted =
+        bits(BlockLayout::position, 3) | bits(BlockLayout::size, 1) | bits(BlockLayout::style, 1) |
+        bits(BlockLayout::lifespan, 3, layer.ages || streaks || view.text("color_by") == "age") |
+        bits(BlockLayout::velocity, 3, streaks || view.text("color_by") == "speed") |
+        bits(BlockLayout::id, 1, system.text("shape") == "sprite") | bits(layer.layout.previous(), 3, streaks);
+    for (std::size_t i = 0; i < layer.host.size(); ++i) {
+        layer.host[i].pack(engine.particles(), i * capacity, std::min(capacity, layer.count - i * capacity), wanted,
+                           simulation.options().threads);
+    }
+}
+
+void add_places(std::vector<Particle>& all, const Simulation& simulation) {
+    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
+        const std::vector<Particle> some = some_particles(simulation.engine(i));
+        all.insert(all.end(), some.begin(), some.end());
+    }
+}
+
+Bounds bounds_around(const std::vector<Particle>& particles, const Simulation& simulation) {
+    Bounds bounds;
+    for (int axis = 0; axis < 3 && !particles.empty(); ++axis) {
+        for (const double side : {-1, 1}) {
+            std::vector<double> reaches;
+            for (const Particle& p : particles) reaches.push_back(side * p.position[axis] + p.size);
+            (side < 0 ? bounds.low : bounds.high)[axis] = side * nearly_largest(reaches, 0.002);
+        }
+    }
+    for (const System& system : simulation.scene().systems) {
+        for (const Force& force : system.forces) {
+            if (force->type() == "attractor") bounds.add(force->vector("position"));
+        }
+    }
+    return bounds;
+}
+
+}  // namespace
+
+void Frame::capture(const Simulation& simulation, const View& how, const Trails& trails, const gl::Capabilities& can) {
+    scene = simulation.shared_scene();
+    view = how;
+    time = simulation.time();
+    dt = simulation.dt();
+    pointer = simulation.pointer();
+    identity = std::make_shared<char>();
+    layers.resize(scene->systems.size());
+
+    if (const std::string& by = view.text("color_by"); by == "speed" || by == "age") {
+        std::vector<Particle> particles;
+        add_places(particles, simulation);
+        std::vector<double> values;
+        for (const Particle& p : particles) values.push_back(by == "age" ? p.age : glm::length(p.velocity));
+        scale_top = steady_scale(scale_top, nearly_largest(values, 0.03));
+    }
+
+    double strain = 0;
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        Layer& layer = layers[i];
+        Engine& engine = simulation.engine(i);
+        const Painter paint(*this, scene->systems[i]);
+        layer.count = engine.count();
+        layer.time = engine.time();
+        layer.lines.clear();
+        layer.surface.vertices.clear();
+        layer.surface.indices.clear();
+        layer.sample_stride = 1;
+        pack_particles(layer, simulation, engine, view, can);
+
+        const auto topology = engine.topology();
+        const std::string& body = scene->systems[i].text("body");
+        const bool as_surface =
+            !topology->triangles.empty() && (body == "surface" || (body == "auto" && view.text("look") == "rich"));
+        if (as_surface) {
+            add_surface(layer.surface, engine.particles(), *topology, paint);
+        } else if (body != "none" && !topology->springs.empty()) {
+            strain =
+                std::max(strain, add_springs(layer, engine.particles(), *topology, strain_top > 0 ? strain_top : 0.1));
+        }
+        add_trails(layer, engine, trails, paint);
+        if (view.has("vectors")) add_vectors(layer, *this, engine, paint);
+    }
+    const double drawn_top = strain_top > 0 ? strain_top : 0.1;
+    strain_top = strain > 0 ? steady_scale(drawn_top, strain) : 0;
+    if (strain > 0 && strain_top != drawn_top) capture(simulation, how, trails, can);
+}
+
+bool wants_previous_positions(const Scene& scene) {
+    double population = 0;
+    for (const System& system : scene.systems) population += Emitter::steady_population(system, 10);
+    return population <= (scene.view.text("look") == "plain" ? 2e6 : 5e4);
+}
+
+Bounds bounds_of(const Simulation& simulation, const Trails& trails) {
+    std::vector<Particle> particles;
+    add_places(particles, simulation);
+    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
+        for (const auto& record : trails.records(i))
+            particles.insert(particles.end(), record.particles.begin(), record.particles.end());
+    }
+    return bounds_around(particles, simulation);
+}
+
+Camera first_camera(const Simulation& simulation) {
+    const Scene& scene = simulation.scene();
+    Camera camera(scene.view);
+    if (scene.view.has("camera") || scene.view.has("height")) return camera;
+    std::vector<Particle> particles;
+    add_places(particles, simulation);
+
+    // The trial takes a few independent particles of a few systems, for a bounded amount of work.
+    Scene light = scene;
+    std::erase_if(light.systems, [](const System& system) {
+        const bool custom = std::ranges::any_of(
+            system.forces, [](const Force& f) { return dynamic_cast<const BuiltInForceField*>(&*f) == nullptr; });
+        return custom || Emitter::steady_population(system, 10) > (sample_of(system, 200).stride > 1 ? 1e7 : 200);
+    });
+    light.systems.resize(std::min<std::size_t>(light.systems.size(), 16));
+    Simulation trial(light, {.threads = 1, .sample_size = 200});
+    double work = 0;
+    for (std::size_t i = 0; i < light.systems.size(); ++i) work += static_cast<double>(trial.substeps(i));
+    const double steps = std::min(std::min(scene.real("duration"), 4.0) / trial.dt(), 5000 / std::max(work, 1.0));
+    for (int look = 0; look < 20; ++look) {
+        trial.step(static_cast<std::int64_t>(std::ceil(steps / 20)));
+        add_places(particles, trial);
+    }
+    camera.fit(bounds_around(particles, simulation));
+    return camera;
+}
+
+}  // namespace motes

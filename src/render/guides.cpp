@@ -1,0 +1,193 @@
+#include "render/guides.hpp"
+
+#include <algorithm>
+#include <glm/glm.hpp>
+#include <numbers>
+
+#include "core/packing.hpp"
+#include "render/colors.hpp"
+
+namespace motes {
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+constexpr int sides = 48;
+
+/// Two unit vectors that make a right-handed frame with the normal.
+std::pair<Vec3, Vec3> tangents(const Vec3& normal) {
+    const Vec3 first = glm::normalize(glm::cross(normal, std::abs(normal.z) < 0.9 ? Vec3(0, 0, 1) : Vec3(1, 0, 0)));
+    return {first, glm::cross(normal, first)};
+}
+
+/// A patch of vertex(s, t), for s and t from 0 to 1.
+template <class Vertex>
+void add_patch(Mesh& mesh, int columns, int rows, const Vertex& vertex) {
+    for (int j = 0; j <= rows; ++j) {
+        for (int i = 0; i <= columns; ++i) {
+            const auto here = static_cast<std::uint32_t>(mesh.vertices.size());
+            mesh.vertices.push_back(vertex(1.0 * i / columns, 1.0 * j / rows));
+            const std::uint32_t above = here + columns + 1;
+            if (i < columns && j < rows)
+                mesh.indices.insert(mesh.indices.end(), {here, here + 1, above + 1, here, above + 1, above});
+        }
+    }
+}
+
+void add_rectangle(Mesh& mesh, const Vec3& center, const Vec3& u, const Vec3& v, const Vec3& normal,
+                   const glm::vec4& color) {
+    add_patch(mesh, 1, 1, [&](double s, double t) {
+        return Mesh::Vertex{center + u * (2 * s - 1) + v * (2 * t - 1), normal, color};
+    });
+}
+
+/// `shading` is 1 for a lit solid and 0 for a flat tint.
+void add_solid(Mesh& mesh, const Solid& solid, const glm::vec4& color, double shading) {
+    const Vec3 axis = solid.kind == Solid::disc ? solid.axis : Vec3(0, 1, 0);
+    const auto radial = [frame = tangents(axis)](double s) {
+        return frame.first * std::cos(turn * s) + frame.second * std::sin(turn * s);
+    };
+    if (solid.kind == Solid::sphere) {
+        add_patch(mesh, sides, sides / 2, [&](double s, double t) {
+            const Vec3 normal = radial(s) * std::sin(turn / 2 * t) - axis * std::cos(turn / 2 * t);
+            return Mesh::Vertex{solid.center + normal * solid.radius, normal * shading, color};
+        });
+    } else if (solid.kind == Solid::disc) {
+        const auto point = [&](double s, double r, double height) {
+            return solid.center + radial(s) * (solid.radius * r) + axis * (solid.half_thickness * height);
+        };
+        add_patch(mesh, sides, 1, [&](double s, double t) {
+            return Mesh::Vertex{point(s, 1, 2 * t - 1), radial(s) * shading, color};
+        });
+        add_patch(mesh, sides, 1, [&](double s, double t) {
+            return Mesh::Vertex{point(s, 1 - t, 1), axis * shading, color};
+        });
+        add_patch(mesh, sides, 1, [&](double s, double t) {
+            return Mesh::Vertex{point(s, t, -1), -axis * shading, color};
+        });
+    } else {
+        const glm::dmat3 unit(1);
+        for (int face = 0; face < 6; ++face) {
+            const double side = face < 3 ? 1 : -1;
+            const Vec3 normal = unit[face % 3] * side;
+            add_rectangle(mesh, solid.center + normal * solid.axis, unit[(face + 1) % 3] * solid.axis * side,
+                          unit[(face + 2) % 3] * solid.axis, normal * shading, color);
+        }
+    }
+}
+
+void add_circle(std::vector<Segment>& lines, const Vec3& center, const Vec3& normal, double radius,
+                const glm::vec3& color, float opacity) {
+    const auto point = [&, frame = tangents(normal)](int i) {
+        return center + radius * (frame.first * std::cos(turn * i / sides) + frame.second * std::sin(turn * i / sides));
+    };
+    for (int i = 0; i < sides; ++i) lines.push_back(line(point(i), point(i + 1), color, 1.2, opacity));
+}
+
+/// An endless plane, as a grid that fades away around what the camera looks at.
+void add_grid(std::vector<Segment>& lines, const Vec3& point, const Vec3& normal, const Camera& camera,
+              const glm::vec3& color) {
+    constexpr int pieces = 8;
+    const double reach = 2.4 * camera.reach();
+    const auto [u, v] = tangents(normal);
+    if (camera.is_flat() && std::abs(glm::dot(normal, camera.toward_camera())) < 1e-3) {
+        const Vec3 along = glm::cross(normal, camera.toward_camera());
+        const Vec3 middle = point + along * glm::dot(camera.target() - point, along);
+        return lines.push_back(line(middle - along * (4 * reach), middle + along * (4 * reach), color, 1.5));
+    }
+    const double spacing = round_number_above(reach / 20);
+    for (const auto& [along, across] : {std::pair{u, v}, std::pair{v, u}}) {
+        const double middle = glm::dot(camera.target() - point, across);
+        const double nearest = std::round(middle / spacing) * spacing;
+        for (int i = -20; i <= 20; ++i) {
+            const double offset = nearest + i * spacing;
+            const double half = std::sqrt(std::max(reach * reach - (offset - middle) * (offset - middle), 0.0));
+            const Vec3 center = point + across * offset + along * glm::dot(camera.target() - point, along);
+            const auto place = [&](int k) { return half * (2.0 * k / pieces - 1); };
+            const auto opacity = [&](int k) {
+                return static_cast<float>(0.3 * std::pow(1 - std::hypot(place(k), offset - middle) / reach, 2));
+            };
+            for (int k = 0; k < pieces && half > 0; ++k) {
+                lines.push_back(
+                    {center + along * place(k), opacity(k), center + along * place(k + 1), opacity(k + 1), color, 1});
+            }
+        }
+    }
+}
+
+void add_outline(std::vector<Segment>& lines, const Solid& solid, const Camera& camera, const glm::vec3& color) {
+    if (solid.kind == Solid::plane) return add_grid(lines, solid.center, solid.axis, camera, color);
+    if (solid.kind == Solid::sphere)
+        return add_circle(lines, solid.center, camera.toward_camera(), solid.radius, color, 0.5);
+    if (solid.kind == Solid::disc) {
+        for (const double side : {-1, 1})
+            add_circle(lines, solid.center + solid.axis * (side * solid.half_thickness), solid.axis, solid.radius,
+                       color, 0.5);
+        return;
+    }
+    const auto corner = [&](int bits) {
+        return solid.center + solid.axis * (Vec3(bits & 1, bits >> 1 & 1, bits >> 2) * 2.0 - 1.0);
+    };
+    for (int from = 0; from < 8; ++from) {
+        for (const int bit : {1, 2, 4}) {
+            if ((from & bit) == 0) lines.push_back(line(corner(from), corner(from | bit), color, 1.2, 0.5));
+        }
+    }
+}
+
+/// Systems that race each other repeat the same shapes, which should be drawn once.
+bool is_new(std::vector<const Settings*>& seen, const Settings& shape) {
+    if (std::ranges::any_of(seen, [&](const Settings* other) { return *other == shape; })) return false;
+    if (seen.size() < 256) seen.push_back(&shape);
+    return true;
+}
+
+}  // namespace
+
+Vec3 attractor_position(const ForceField& attractor, const std::optional<Vec3>& pointer) {
+    return pointer && attractor.flag("follow_pointer") ? *pointer : attractor.vector("position");
+}
+
+Guides::Guides(const Scene& scene, const View& view, const Camera& camera, const std::optional<Vec3>& pointer) {
+    const bool plain = view.text("look") == "plain";
+    const glm::vec3 steel(0.5, 0.58, 0.72);
+    if (view.flag("grid"))
+        add_grid(lines, Vec3(0), camera.is_flat() ? camera.toward_camera() : glm::normalize(view.vector("up")), camera,
+                 steel);
+    for (int axis = 0; axis < 3 && view.flag("axes"); ++axis) {
+        const Vec3 unit = glm::dmat3(1)[axis];
+        lines.push_back(line(Vec3(0), unit * round_number_above(camera.reach() / 4), unit * 0.75 + 0.25, 2));
+    }
+    std::vector<const Settings*> seen;
+    for (const System& system : scene.systems) {
+        for (const Generator& ring : system.generators) {
+            if (ring.type() != "ring" || ring.real("ground") == 0) continue;
+            const double half = ring.real("ground");
+            // A hair below the ring, so that the newborn are not hidden in it.
+            add_rectangle(solid, ring.vector("position") - Vec3(0, 1e-4 * half, 0), {0, 0, half}, {half, 0, 0}, Vec3(0),
+                          plain ? glm::vec4(glm::vec3(72 / 255.0), 1) : glm::vec4(0.1, 0.1, 0.115, 1));
+        }
+        for (const Collider& collider : system.colliders) {
+            if (!collider.flag("visible") || !is_new(seen, collider)) continue;
+            const Solid shape = solid_of(collider);
+            const glm::vec3 color = collider.flag("kill") ? glm::vec3(0.75, 0.45, 0.42) : steel;
+            shape.kind == Solid::plane || plain ? add_outline(lines, shape, camera, color)
+                                                : add_solid(solid, shape, {color * 0.62F, 1}, 1);
+        }
+        for (const Force& force : system.forces) {
+            if (!view.flag("guides")) break;
+            for (const std::optional<Shape>* region : {&force->region, &force->exclude}) {
+                if (!*region || !is_new(seen, **region)) continue;
+                const Solid shape = solid_of(**region);
+                add_outline(lines, shape, camera, {0.35, 0.65, 0.95});
+                if (shape.kind != Solid::plane && !plain) add_solid(translucent, shape, {0.15, 0.42, 0.75, 0.1}, 0);
+            }
+            if (force->type() != "attractor" || !is_new(seen, *force)) continue;
+            const Vec3 position = attractor_position(*force, pointer);
+            const glm::vec3 color = force->real("strength") < 0 ? glm::vec3(0.6, 0.85, 1) : glm::vec3(1, 0.82, 0.45);
+            add_circle(lines, position, camera.toward_camera(), 0.035 * camera.reach(), color, 0.5);
+            lines.push_back(line(position, position, color * 2.6F, 11));
+        }
+    }
+}
+
+}  // namespace motes

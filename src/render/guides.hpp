@@ -1,0 +1,20 @@
+#pragma once
+
+#include "render/camera.hpp"
+#include "render/geometry.hpp"
+
+namespace motes {
+
+/// All that is drawn besides particles: grid, axes, grounds, colliders, regions and attractors.
+struct Guides {
+    Mesh solid;
+    Mesh translucent;
+    std::vector<Segment> lines;
+
+    Guides(const Scene& scene, const View& view, const Camera& camera, const std::optional<Vec3>& pointer);
+};
+
+/// Where an attractor is now.
+Vec3 attractor_position(const ForceField& attractor, const std::optional<Vec3>& pointer);
+
+}  // namespace motes
