@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "core/stability.hpp"
+
+namespace motes::cli {
+namespace {
+
+std::string emission_of(const Generator& generator) {
+    if (generator.follows_course())
+        return fmt::format("about {} at a time, by the course's rule", generator.real("desired_num_particles"));
+    return generator.is_body() || generator.has("count") ? fmt::format("{} at the start", generator.initial_count())
+                                                         : fmt::format("{} a second", generator.rate());
+}
+
+}  // namespace
+
+void check(const Options& options) {
+    const Scene scene = load(options);
+    if (options.toml) return fmt::print("{}", to_toml(scene));
+    fmt::print("{}: {} system{}, dt {}, {}\n", options.scene, scene.systems.size(),
+               scene.systems.size() == 1 ? "" : "s", scene.real("dt"), scene.text("precision"));
+    for (std::size_t i = 0; i < scene.systems.size(); ++i) {
+        const System& system = scene.systems[i];
+        const std::size_t substeps = system.substeps(scene.real("dt"));
+        fmt::print("system {}: {}{}\n", i, system.integrator.name,
+                   substeps > 1 ? fmt::format(", {} substeps", substeps) : "");
+        for (const Generator& generator : system.generators)
+            fmt::print("  generator {}: {}\n", generator.type(), emission_of(generator));
+        for (const Force& force : system.forces) fmt::print("  force {}\n", force->type());
+        for (const Collider& collider : system.colliders) fmt::print("  collider {}\n", collider.type());
+        for (const Constraint& constraint : system.constraints) fmt::print("  constraint {}\n", constraint.type());
+        const double limit = stable_step(system.integrator, estimate_stiffness(system));
+        if (limit == 0) fmt::print("  no stable step: {} gains energy here at any step\n", system.integrator.name);
+        if (limit > 0 && limit < forever) {
+            fmt::print("  stable step: about {:.4g}{}\n", limit,
+                       scene.real("dt") / static_cast<double>(substeps) > limit ? ", which dt exceeds" : "");
+        }
+    }
+}
+
+}  // namespace motes::cli

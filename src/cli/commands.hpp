@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "core/pace.hpp"
+
+/// The sub-commands, and what they share. They print results; errors are thrown to main().
+namespace motes::cli {
+
+void view(const Options& options);
+void run(const Options& options);
+void render(const Options& options);
+void compare(const Options& options);
+void check(const Options& options);
+void list(const Options& options);
+
+/// The scene with its overrides. Notes about it go to standard error.
+Scene load(const Options& options);
+void print_stats(const Simulation& simulation, double seconds);
+
+/// From now on the first Ctrl-C makes stop_if_interrupted() throw, so that files are cleaned up. A second kills.
+void catch_interrupts();
+void stop_if_interrupted();
+
+/// Shows the share done and the time left, if standard error is a terminal and the run is long.
+class Progress {
+public:
+    Progress() = default;
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() { clear(); }
+
+    /// Also stops at Ctrl-C.
+    void show(double share);
+    void clear();
+
+private:
+    Stopwatch stopwatch_;
+    double next_update_ = 1;
+    bool showing_ = false;
+};
+
+}  // namespace motes::cli

@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/plot.hpp"
+#include "cli/commands.hpp"
+#include "io/files.hpp"
+
+#ifdef MOTES_VIEWER
+#include "gl/headless.hpp"
+#include "viewer/studio.hpp"
+#endif
+
+namespace motes::cli {
+namespace {
+
+void print_json(const std::vector<Comparison>& rows) {
+    using Json = nlohmann::ordered_json;
+    const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
+    Json all = Json::array();
+    for (const Comparison& row : rows) {
+        all.push_back({{"name", row.name},
+                       {"order", row.exact ? Json("exact") : or_null(row.order)},
+                       {"error", row.error},
+                       {"energy_drift", or_null(row.energy_drift)},
+                       {"force_evaluations", static_cast<std::uint64_t>(row.force_evaluations)},
+                       {"seconds", row.seconds},
+                       {"note", row.note}});
+    }
+    fmt::print("{}\n", Json{{"integrators", all}}.dump(2));
+}
+
+void print_table(const std::vector<Comparison>& rows) {
+    for (const Texts& cells : table_of(rows, true)) {
+        fmt::print("{:17}{:>6}{:>12}{:>14}{:>19}{:>10}\n", cells[0], cells[1], cells[2], cells[3], cells[4], cells[5]);
+    }
+    if (std::ranges::any_of(rows, [](const Comparison& row) { return !row.exact && !row.order; })) {
+        fmt::print("An order of - means that no range of steps above rounding showed a steady one.\n");
+    }
+    for (const Comparison& row : rows) {
+        if (!row.note.empty()) fmt::print("note: {}\n", row.note);
+    }
+}
+
+void draw([[maybe_unused]] const std::vector<Comparison>& rows, [[maybe_unused]] const View& view,
+          [[maybe_unused]] const std::string& path) {
+#ifdef MOTES_VIEWER
+    const gl::HeadlessContext context;
+    Renderer renderer(context.capabilities());
+    write_png(Studio(renderer).chart(plots_of(rows), view), path);
+#else
+    throw InputError("this build has no graphics for --plot");
+#endif
+}
+
+}  // namespace
+
+void compare(const Options& options) {
+    const Scene scene = load(options);
+    if (!options.plot.empty() && extension_of(options.plot) != ".png")
+        throw InputError("--plot needs a name that ends in .png");
+    catch_interrupts();
+    Progress progress;
+    const std::optional<double> until =
+        options.steps ? static_cast<double>(*options.steps) * scene.real("dt") : options.until;
+    const auto rows = motes::compare(
+        scene, {options.race.integrators, until, options.threads, [&](double share) { progress.show(share); }});
+    progress.clear();
+    if (options.csv != "-") options.json ? print_json(rows) : print_table(rows);
+    if (!options.csv.empty()) write_file(options.csv, to_csv(table_of(rows, false)));
+    if (!options.plot.empty()) draw(rows, scene.view, options.plot);
+}
+
+}  // namespace motes::cli

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <set>
+
+#include "cli/commands.hpp"
+#include "core/engine.hpp"
+
+namespace motes::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+}  // namespace
+
+void catch_interrupts() {
+    struct sigaction action {};
+    action.sa_handler = [](int) { interrupted = 1; };
+    action.sa_flags = SA_RESETHAND | SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+    // A file past the size limit should be a write error, like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void stop_if_interrupted() {
+    if (interrupted != 0) throw RunError("interrupted; no unfinished file was kept");
+}
+
+void Progress::show(double share) {
+    stop_if_interrupted();
+    const double seconds = stopwatch_.seconds();
+    if (seconds < next_update_ || share <= 0 || isatty(STDERR_FILENO) == 0) return;
+    next_update_ = seconds + 0.25;
+    const auto left = static_cast<long>(std::min(seconds * (1 - share) / share + 1, 1e15));
+    fmt::print(stderr, "\r{:3.0f}% done, {}:{:02} left\x1b[K", 100 * share, left / 60, left % 60);
+    showing_ = true;
+}
+
+void Progress::clear() {
+    if (std::exchange(showing_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+Scene load(const Options& options) {
+    LoadedScene loaded = load_scene(options.scene);
+    options.adjust(loaded.scene);
+    std::set<std::string> notes(loaded.notes.begin(), loaded.notes.end());
+    for (const System& system :
+         options.command == "compare" ? std::vector<System>() : options.race.applied_to(loaded.scene).systems) {
+        for (const std::string& note : system.notes()) notes.insert(note);
+    }
+    for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", note);
+    return std::move(loaded.scene);
+}
+
+void print_stats(const Simulation& simulation, double seconds) {
+    const std::size_t systems = simulation.scene().systems.size();
+    std::size_t on_gpu = 0;
+    for (std::size_t i = 0; i < systems; ++i) on_gpu += simulation.engine(i).on_gpu() ? 1 : 0;
+    fmt::print(stderr,
+               R"({{"particles": {}, "particle_steps": {:.0f}, "seconds": {:.9f}, "backend": "{}", "hash": "{:016x}"}})"
+               "\n",
+               simulation.particle_count(), simulation.particle_steps(), seconds,
+               on_gpu == 0         ? "cpu"
+               : on_gpu == systems ? "gpu"
+                                   : "mixed",
+               simulation.hash());
+}
+
+}  // namespace motes::cli

@@ -1,0 +1,30 @@
+#include "cli/commands.hpp"
+
+namespace motes::cli {
+
+void view(const Options& options) {
+    const LoadedScene loaded = load_scene(options.scene.empty() ? "fountain" : options.scene);
+    for (const std::string& note : loaded.notes) std::fprintf(stderr, "note: %s\n", note.c_str());
+    ViewerOptions viewer{.paused = options.paused,
+                         .panel = !options.no_panel,
+                         .scene_list = options.scene.empty(),
+                         .plots = options.plots,
+                         .race = options.race,
+                         .backend = options.backend,
+                         .threads = options.threads,
+                         .pause_at_step = options.steps,
+                         .adjust = [&](Scene& scene) { options.adjust(scene); },
+                         .on_tick = stop_if_interrupted,
+                         .state_file = options.state_file};
+    if (options.size) std::tie(viewer.width, viewer.height) = std::tuple_cat(*options.size);
+    if (options.until) {
+        Scene scene = loaded.scene;
+        options.adjust(scene);
+        viewer.pause_at_step = static_cast<std::int64_t>(std::min(*options.until / scene.real("dt") + 0.5, 1e15));
+    }
+    if (options.stats) viewer.on_close = print_stats;
+    catch_interrupts();
+    show(loaded, viewer);
+}
+
+}  // namespace motes::cli

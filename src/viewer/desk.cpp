@@ -1,0 +1,99 @@
+#include "viewer/desk.hpp"
+
+#include <fmt/format.h>
+
+#include "io/files.hpp"
+
+namespace motes {
+
+ComparisonJob::ComparisonJob(Scene scene, Texts integrators) {
+    result_ = std::async(std::launch::async, [this, scene = std::move(scene), integrators = std::move(integrators)] {
+        const auto report = [this](double share) {
+            progress_ = share;
+            if (cancelled_) throw RunError("cancelled");
+        };
+        return compare(scene, {.integrators = integrators, .threads = 1, .on_progress = report});
+    });
+}
+
+std::optional<std::vector<Comparison>> ComparisonJob::take() {
+    if (result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
+    return result_.get();
+}
+
+Rectangle Desk::pane(std::size_t index) const {
+    const gl::Viewport part = pane_of({0, {0, 0}, picture.size}, index, bench.race().panes());
+    return {picture.corner + glm::dvec2(part.corner.x, picture.size.y - part.corner.y - part.size.y), part.size};
+}
+
+void Desk::name_last_item(std::string_view name) {
+    if (!names_widgets || !ImGui::IsItemVisible()) return;
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    const ImVec2 size = ImGui::GetItemRectSize();
+    widgets[scope + std::string(name)] = {{corner.x, corner.y}, {size.x, size.y}};
+}
+
+void Desk::cover() {
+    const ImVec2 corner = ImGui::GetWindowPos();
+    covers.push_back({{corner.x, corner.y}, {ImGui::GetWindowWidth(), ImGui::GetWindowHeight()}});
+}
+
+std::filesystem::path Desk::fresh_path(std::string_view suffix, std::string_view extension) const {
+    std::string stem = lower_case(fmt::format("{}{}", bench.document.scene().text("title").substr(0, 60), suffix));
+    std::ranges::replace_if(
+        stem, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '-');
+    stem.erase(0, stem.find_first_not_of('-'));
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        std::filesystem::path path = fmt::format("{}{}{}", stem.empty() ? "motes" : stem,
+                                                 number > 1 ? fmt::format("-{}", number) : "", extension);
+        if (!std::filesystem::exists(path, ignored)) return path;
+    }
+}
+
+void Desk::request_quit() {
+    bench.unless_edits_are_lost("Discard them and quit", [this] { quit = true; });
+}
+
+void Desk::request_save() {
+    const std::filesystem::path& path = bench.document.path();
+    save_path = path.empty()                    ? fresh_path("", ".toml")
+                : extension_of(path) == ".toml" ? path
+                                                : std::filesystem::path(path).replace_extension(".toml");
+    saving = true;
+}
+
+void Desk::screenshot() {
+    bench.attempt([&] {
+        const std::filesystem::path path = fresh_path("", ".png");
+        write_png(studio.photograph(bench.report().frame, bench.camera, picture_pixels, bench.race().panes()), path);
+        bench.tell("Saved " + std::filesystem::absolute(path).string());
+    });
+}
+
+void Desk::toggle_recording() {
+    constexpr double frame_rate = 30;
+    bench.attempt([&] {
+        bench.fixed_frame_seconds.reset();
+        if (const std::unique_ptr<Film> finished = std::move(film)) {
+            finished->finish();
+            return bench.tell("Saved " + std::filesystem::absolute(film_path).string());
+        }
+        film_path = fresh_path("", ".mp4");
+        film_size = glm::max(picture_pixels / 2 * 2, 2);
+        film = open_film(film_path, true, film_size.x, film_size.y, frame_rate);
+        bench.fixed_frame_seconds = 1 / frame_rate;
+        record_frame();
+    });
+}
+
+void Desk::record_frame() {
+    if (!film || bench.attempt([&] {
+            film->add(studio.photograph(bench.report().frame, bench.camera, film_size, bench.race().panes()));
+        }))
+        return;
+    film.reset();
+    bench.fixed_frame_seconds.reset();
+}
+
+}  // namespace motes

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+
+#include "io/film.hpp"
+#include "viewer/studio.hpp"
+#include "viewer/workbench.hpp"
+
+namespace motes {
+
+/// In the window's units, from its top left.
+struct Rectangle {
+    glm::dvec2 corner{0};
+    glm::dvec2 size{0};
+
+    bool holds(const glm::dvec2& point) const {
+        return point.x >= corner.x && point.y >= corner.y && point.x < corner.x + size.x && point.y < corner.y + size.y;
+    }
+};
+
+/// A comparison that runs in the background. Destroying it cancels it.
+class ComparisonJob {
+public:
+    ComparisonJob(Scene scene, Texts integrators);
+    ComparisonJob(const ComparisonJob&) = delete;
+    ComparisonJob& operator=(const ComparisonJob&) = delete;
+    ~ComparisonJob() { cancelled_ = true; }
+
+    double progress() const { return progress_; }
+    /// The rows, once they are ready. Throws what the comparison threw.
+    std::optional<std::vector<Comparison>> take();
+
+private:
+    std::atomic<double> progress_ = 0;
+    std::atomic<bool> cancelled_ = false;
+    std::future<std::vector<Comparison>> result_;
+};
+
+/// What the panels share.
+struct Desk {
+    Workbench& bench;
+    Studio& studio;
+    bool panel = true;
+    bool open_scene_list = false;
+    bool help = false;
+    bool saving = false;
+    bool quit = false;
+    std::string save_path = {};
+    std::map<std::string, bool> log_scales = {};  ///< By a plot's title, where the user has chosen.
+    std::map<ImGuiID, std::string> typing = {};   ///< Text in fields that has not been entered yet.
+    double frame_seconds = 0;
+    std::size_t frames = 0;
+    glm::ivec2 picture_pixels{1};
+
+    std::optional<ComparisonJob> comparing = {};
+    std::vector<Comparison> comparison = {};
+    std::unique_ptr<Film> film = {};
+    std::filesystem::path film_path = {};
+    glm::ivec2 film_size{0};
+
+    // Laid out anew in each frame.
+    Rectangle picture = {};
+    std::vector<Rectangle> covers = {};             ///< Windows over the picture.
+    std::map<std::string, Rectangle> widgets = {};  ///< By name, for the state file.
+    std::string scope = {};                         ///< Goes before those names.
+    bool names_widgets = false;
+    bool popup_is_open = false;
+
+    /// The part of the picture that one runner of a side-by-side race has.
+    Rectangle pane(std::size_t index) const;
+    /// Notes where the last ImGui item is.
+    void name_last_item(std::string_view name);
+    /// Notes that the current ImGui window hides part of the picture.
+    void cover();
+    /// A file name in the working folder that is not taken, from the scene's.
+    std::filesystem::path fresh_path(std::string_view suffix, std::string_view extension) const;
+    void request_quit();
+    void request_save();
+    void screenshot();
+    void toggle_recording();
+    void record_frame();
+};
+
+void draw_side_panel(Desk& desk);
+void draw_view_tab(Desk& desk);
+void draw_lab_tab(Desk& desk);
+void draw_edit_tab(Desk& desk);
+void draw_scenes_tab(Desk& desk);
+void draw_timeline_bar(Desk& desk);
+void draw_plot_strip(Desk& desk);
+void draw_comparison(Desk& desk);
+void draw_overlays(Desk& desk);
+void write_state_file(const Desk& desk, const std::filesystem::path& path);
+
+}  // namespace motes

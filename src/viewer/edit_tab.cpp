@@ -1,0 +1,175 @@
+#include <fmt/format.h>
+
+#include "viewer/widgets.hpp"
+
+namespace motes {
+namespace {
+
+/// Adds to the names of widgets, and to their ImGui ids, while it lives.
+class Scope {
+public:
+    Scope(Desk& desk, const std::string& name) : desk_(desk), length_(desk.scope.size()) {
+        desk.scope += name + "/";
+        ImGui::PushID(name.c_str());
+    }
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() {
+        desk_.scope.resize(length_);
+        ImGui::PopID();
+    }
+
+private:
+    Desk& desk_;
+    std::size_t length_;
+};
+
+std::optional<std::string> choose_type(Desk& desk, const std::string& name, const std::string& current,
+                                       const Schemas& types, Texts names = {}) {
+    Texts tips(names.size());
+    for (const auto& type : types) {
+        names.push_back(type->name);
+        tips.push_back(type->help);
+    }
+    return combo(desk, name, current, names, tips);
+}
+
+bool edit_part(Desk& desk, Settings& part) { return edit_settings(desk, part); }
+
+bool edit_part(Desk& desk, Generator& generator) {
+    const Value file = generator.type() == "points" ? generator.get("file") : Value();
+    if (!edit_settings(desk, generator)) return false;
+    if (file.empty() || generator.get("file") == file) return true;
+    if (desk.bench.attempt([&] { load_points(generator); })) return true;
+    generator.set("file", file);
+    return false;
+}
+
+bool edit_part(Desk& desk, Force& force) {
+    bool changed = edit_settings(desk, *force);
+    for (const auto& [name, shape] : {std::pair{"region", &force->region}, {"exclude", &force->exclude}}) {
+        const Scope scope(desk, name);
+        row_label(name, shape == &force->region ? "The force acts only inside this shape."
+                                                : "The force does not act inside this shape.");
+        if (const auto type = choose_type(desk, "type", *shape ? (*shape)->type() : "none", Shape::types(), {"none"})) {
+            *shape = *type == "none" ? std::nullopt : std::optional(Shape(*type));
+            changed = true;
+        }
+        if (*shape) changed |= edit_settings(desk, **shape);
+    }
+    return changed;
+}
+
+const Settings& settings_of(const Settings& part) { return part; }
+const Settings& settings_of(const Force& force) { return *force; }
+
+/// A header that folds, with a button that clears `keep`.
+bool section(Desk& desk, const std::string& title, bool& keep, bool open_at_first) {
+    const bool open = ImGui::CollapsingHeader((title + "###header").c_str(), &keep,
+                                              open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    desk.name_last_item("header");
+    return open;
+}
+
+template <class Part>
+bool edit_parts(Desk& desk, const std::string& kind, std::vector<Part>& parts) {
+    bool changed = false;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Scope scope(desk, fmt::format("{}{}", kind, i));
+        bool keep = true;
+        const bool open = section(desk, fmt::format("{}: {}", kind, settings_of(parts[i]).type()), keep, false);
+        tooltip(settings_of(parts[i]).schema().help);
+        if (open) changed |= edit_part(desk, parts[i]);
+        if (keep) continue;
+        parts.erase(parts.begin() + static_cast<std::ptrdiff_t>(i));
+        return true;
+    }
+    return changed;
+}
+
+template <class Part>
+bool add_part(Desk& desk, const std::string& kind, std::vector<Part>& parts, const Schemas& types, float width) {
+    ImGui::SetNextItemWidth(width);
+    const auto type = choose_type(desk, "add " + kind, "+ " + kind, types);
+    if (type) parts.emplace_back(*type);
+    return type.has_value();
+}
+
+bool edit_system(Desk& desk, System& system) {
+    row_label("integrator");
+    bool changed = integrator_combo(desk, system);
+    if (ImGui::TreeNodeEx("settings", ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
+        const Value sprite = system.get("sprite");
+        changed |= edit_settings(desk, system);
+        const bool has_new_sprite = system.get("sprite") != sprite && !system.text("sprite").empty();
+        if (has_new_sprite && !desk.bench.attempt([&] { read_png(system.text("sprite")); })) {
+            system.set("sprite", sprite);
+            changed = false;
+        }
+    }
+    changed |= edit_parts(desk, "generator", system.generators);
+    changed |= edit_parts(desk, "force", system.forces);
+    changed |= edit_parts(desk, "collider", system.colliders);
+    changed |= edit_parts(desk, "constraint", system.constraints);
+    const float width = share_of_row(2);
+    changed |= add_part(desk, "generator", system.generators, Generator::types(), width);
+    ImGui::SameLine();
+    changed |= add_part(desk, "force", system.forces, ForceField::types(), width);
+    changed |= add_part(desk, "collider", system.colliders, Collider::types(), width);
+    ImGui::SameLine();
+    return add_part(desk, "constraint", system.constraints, Constraint::types(), width) || changed;
+}
+
+void draw_toolbar(Desk& desk) {
+    Workbench& bench = desk.bench;
+    const float width = share_of_row(3);
+    ImGui::BeginDisabled(!bench.document.can_undo());
+    if (button(desk, "Undo", width, "Ctrl+Z")) bench.undo();
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!bench.document.can_redo());
+    if (button(desk, "Redo", width, "Ctrl+Y")) bench.redo();
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (button(desk, "Save", width, "As TOML (Ctrl+S)")) desk.request_save();
+}
+
+}  // namespace
+
+void draw_edit_tab(Desk& desk) {
+    draw_toolbar(desk);
+    Scene& scene = desk.bench.document.draft;
+    bool changed = false;
+    const bool scene_is_open = ImGui::CollapsingHeader("scene");
+    desk.name_last_item("scene");
+    if (scene_is_open) changed |= edit_settings(desk, scene);
+    for (std::size_t i = 0; i < scene.systems.size(); ++i) {
+        const Scope scope(desk, fmt::format("system{}", i));
+        bool keep = true;
+        ImGui::PushStyleColor(ImGuiCol_Text, theme::accent);
+        const bool open = section(desk, fmt::format("system {}  {}", i, scene.systems[i].text("name")), keep,
+                                  scene.systems.size() <= 2);
+        ImGui::PopStyleColor();
+        if (open) {
+            ImGui::Indent();
+            changed |= edit_system(desk, scene.systems[i]);
+            ImGui::Unindent();
+        }
+        if (keep) continue;
+        if (scene.systems.size() == 1) {
+            desk.bench.tell("A scene needs at least one system.");
+            break;
+        }
+        scene.systems.erase(scene.systems.begin() + static_cast<std::ptrdiff_t>(i));
+        changed = true;
+        break;
+    }
+    if (button(desk, "+ system", -1)) {
+        scene.systems.emplace_back().generators.push_back(
+            HoseGenerator({{"velocity", {0, 2, 0}}, {"velocity_randomness", 0.5}, {"lifespan", 3}}));
+        changed = true;
+    }
+    if (changed) desk.bench.commit();
+}
+
+}  // namespace motes

@@ -1,0 +1,175 @@
+#include "viewer/input.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <glm/geometric.hpp>
+
+namespace motes {
+namespace {
+
+constexpr double radians_per_pixel = 0.01;  // as in the course
+constexpr double click_slop = 3;            // pixels
+
+}  // namespace
+
+Input::Input(Desk& desk) : desk_(desk), bench_(desk.bench) {
+    bench_.on_probed = [this](const auto& hit) { take_probe(hit); };
+}
+
+void Input::handle(const Event& event) {
+    const bool has_keys = !ImGui::GetIO().WantTextInput && !bench_.question && !desk_.saving;
+    if (event.kind == Event::character && has_keys) type(event.code);
+    if (event.kind == Event::key && !ImGui::GetIO().WantTextInput) press_key(event);
+    if (event.kind == Event::press && drag_ == Drag::none && is_over_picture(event.pointer)) press(event);
+    if (event.kind == Event::move) move(event.pointer);
+    if (event.kind == Event::release && event.code == button_) release();
+    if (event.kind == Event::scroll && is_over_picture(event.pointer)) bench_.camera.zoom(std::pow(0.9, event.amount));
+    if (event.kind == Event::drop) bench_.open(event.path);
+    if (event.kind == Event::close) desk_.request_quit();
+}
+
+void Input::type(int character) {
+    // clang-format off
+    switch (character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character) {
+        case 'p': case ' ': return bench_.toggle_pause();
+        case 's': return bench_.step(1);
+        case 'b': return bench_.step(-1);
+        case 'r': return bench_.restart();
+        case 'f': return bench_.frame_everything();
+        case 'q': return desk_.request_quit();
+        case 'h': desk_.panel = !desk_.panel; return;
+        case '?': desk_.help = !desk_.help; return;
+        default: return;
+    }
+    // clang-format on
+}
+
+void Input::press_key(const Event& event) {
+    if (event.code == GLFW_KEY_ESCAPE) {
+        desk_.help = desk_.saving = false;
+        bench_.question.reset();
+    }
+    if (bench_.question || desk_.saving) return;
+    if (event.code == GLFW_KEY_RIGHT || event.code == GLFW_KEY_LEFT) bench_.step(event.code == GLFW_KEY_LEFT ? -1 : 1);
+    if ((event.modifiers & GLFW_MOD_CONTROL) == 0) return;
+    if (event.code == GLFW_KEY_Z) (event.modifiers & GLFW_MOD_SHIFT) != 0 ? bench_.redo() : bench_.undo();
+    if (event.code == GLFW_KEY_Y) bench_.redo();
+    if (event.code == GLFW_KEY_S) desk_.request_save();
+}
+
+/// By where the event happened: ImGui knows only where the pointer was at the start of the frame.
+bool Input::is_over_picture(const glm::dvec2& pointer) const {
+    return desk_.picture.holds(pointer) && !desk_.popup_is_open &&
+           std::ranges::none_of(desk_.covers, [&](const Rectangle& cover) { return cover.holds(pointer); });
+}
+
+void Input::choose_pane(const glm::dvec2& pointer) {
+    pane_ = 0;
+    for (std::size_t i = 0; i < bench_.race().panes(); ++i) {
+        if (desk_.pane(i).holds(pointer)) pane_ = i;
+    }
+}
+
+Vec3 Input::under(const glm::dvec2& pointer, const Vec3& beside) const {
+    const Rectangle pane = desk_.pane(pane_);
+    return bench_.camera.unproject(pointer - pane.corner, pane.size, beside);
+}
+
+/// Attractors of several systems that stand in one place move together.
+bool Input::find_attractor(const glm::dvec2& pointer) {
+    const Rectangle pane = desk_.pane(pane_);
+    const std::vector<System>& systems = bench_.document.scene().systems;
+    attractors_.clear();
+    for (std::size_t i = 0; i < systems.size() && bench_.view.flag("guides"); ++i) {
+        for (std::size_t j = 0; j < systems[i].forces.size(); ++j) {
+            const Force& force = systems[i].forces[j];
+            if (force->type() != "attractor" || force->flag("follow_pointer")) continue;
+            const auto place = bench_.camera.project(force->vector("position"), pane.size);
+            if (!place || glm::distance(pane.corner + glm::dvec2(*place), pointer) > em(0.9)) continue;
+            if (attractors_.empty()) anchor_ = force->vector("position");
+            if (force->vector("position") == anchor_) attractors_.emplace_back(i, j);
+        }
+    }
+    return !attractors_.empty();
+}
+
+void Input::press(const Event& event) {
+    button_ = event.code;
+    pressed_at_ = pointer_ = event.pointer;
+    choose_pane(event.pointer);
+    if (event.code != GLFW_MOUSE_BUTTON_LEFT) {
+        drag_ = event.code == GLFW_MOUSE_BUTTON_RIGHT ? Drag::zoom : Drag::pan;
+    } else if (find_attractor(event.pointer)) {
+        drag_ = Drag::attractor;
+    } else {
+        drag_ = Drag::undecided;
+        pulls_any_ = (event.modifiers & GLFW_MOD_SHIFT) != 0;
+        awaits_probe_ = true;
+        clicked_ = false;
+        const Rectangle pane = desk_.pane(pane_);
+        const std::size_t each = bench_.report().frame.layers.size() / bench_.race().panes();
+        bench_.probe({bench_.camera, pane.size, event.pointer - pane.corner, pane_ * each, (pane_ + 1) * each});
+    }
+}
+
+/// The answer comes a frame or more after the press, perhaps after the release.
+void Input::take_probe(const std::optional<std::pair<Pick, Particle>>& hit) {
+    awaits_probe_ = false;
+    hit_ = hit ? std::optional(hit->first) : std::nullopt;
+    if (hit) anchor_ = hit->second.position;
+    if (std::exchange(clicked_, false)) {
+        bench_.pick = hit_;
+        bench_.look_again();
+    }
+    if (drag_ == Drag::undecided) move(pointer_);
+}
+
+void Input::move(const glm::dvec2& pointer) {
+    glm::dvec2 change = pointer - std::exchange(pointer_, pointer);
+    const Frame& frame = bench_.report().frame;
+    if (drag_ == Drag::undecided && glm::distance(pointer, pressed_at_) > click_slop) {
+        // In a cloud of free particles a drag should turn the view, so only linked ones are pulled without Shift.
+        const auto is_linked = [](const System& system) { return combined_traits(forces_of(system)).reads_rest; };
+        const bool may_pull = pulls_any_ || std::ranges::any_of(frame.scene->systems, is_linked);
+        if (may_pull && awaits_probe_) return;
+        const bool pulls = may_pull && hit_ && hit_->system < frame.layers.size() &&
+                           (pulls_any_ || is_linked(frame.scene->systems[hit_->system]));
+        drag_ = pulls ? Drag::particle : bench_.camera.is_flat() ? Drag::pan : Drag::orbit;
+        change = pointer - pressed_at_;
+    }
+    if (drag_ == Drag::orbit) bench_.camera.orbit(radians_per_pixel * change.x, radians_per_pixel * change.y);
+    if (drag_ == Drag::zoom) bench_.camera.zoom(std::exp(0.005 * (change.y - change.x)));
+    if (drag_ == Drag::pan) bench_.camera.pan(change, desk_.pane(pane_).size);
+    if (drag_ == Drag::particle) bench_.send(command::Grab{hit_->system, hit_->id, under(pointer, anchor_)});
+    if (drag_ == Drag::attractor) {
+        std::vector<System>& systems = bench_.document.draft.systems;
+        for (const auto& [i, j] : attractors_) {
+            const bool still_there =
+                i < systems.size() && j < systems[i].forces.size() && systems[i].forces[j]->type() == "attractor";
+            if (still_there) systems[i].forces[j]->set("position", under(pointer, anchor_));
+        }
+        bench_.commit();
+    }
+    // Looking at the past must not change it.
+    const bool live = !bench_.paused && bench_.report().step == bench_.report().end;
+    if (drag_ != Drag::none || !live || !is_over_picture(pointer)) return;
+    for (const System& system : frame.scene->systems) {
+        for (const Force& force : system.forces) {
+            if (force->type() != "attractor" || !force->flag("follow_pointer")) continue;
+            choose_pane(pointer);
+            return bench_.send(command::MovePointer{under(pointer, force->vector("position"))});
+        }
+    }
+}
+
+void Input::release() {
+    if (drag_ == Drag::particle) bench_.send(command::Release{});
+    if (drag_ == Drag::undecided && glm::distance(pointer_, pressed_at_) <= click_slop) {
+        clicked_ = awaits_probe_;
+        if (!awaits_probe_) bench_.pick = hit_;
+        bench_.look_again();
+    }
+    drag_ = Drag::none;
+}
+
+}  // namespace motes

@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "io/files.hpp"
+#include "viewer/widgets.hpp"
+
+namespace motes {
+namespace {
+
+std::string label_of(std::string name) {
+    std::ranges::replace(name, '_', ' ');
+    if (name.ends_with(" randomness")) name.replace(name.size() - 10, 10, "\xC2\xB1");
+    return name;
+}
+
+/// The pace of a drag follows the size of the value, so that one widget serves 0.001 and 1000 alike.
+bool drag_numbers(Desk& desk, const Parameter& parameter, std::span<double> numbers, const char* label = "##value") {
+    const bool whole = parameter.kind == Kind::integer || parameter.kind == Kind::integers;
+    double size = 0;
+    for (const double number : numbers) size = std::max(size, std::abs(number) < forever ? std::abs(number) : 0);
+    const double pace = std::max(0.005 * size, whole ? 0.1 : parameter.range.excludes_min ? 0 : 0.002);
+    const std::vector<double> before(numbers.begin(), numbers.end());
+    const bool changed =
+        ImGui::DragScalarN(label, ImGuiDataType_Double, numbers.data(), static_cast<int>(numbers.size()),
+                           static_cast<float>(pace), nullptr, nullptr, whole ? "%.0f" : "%.5g");
+    desk.name_last_item(parameter.name);
+    tooltip("Drag, or double-click to type.");
+    for (std::size_t i = 0; i < numbers.size() && changed; ++i) {
+        numbers[i] = std::clamp(whole ? std::round(numbers[i]) : numbers[i], parameter.range.min, parameter.range.max);
+        if (parameter.range.excludes_min && numbers[i] == parameter.range.min) numbers[i] = before[i];
+    }
+    return changed && !std::ranges::equal(numbers, before);
+}
+
+std::optional<Value> edit_long_list(Desk& desk, const Parameter& parameter, const List& list) {
+    if (list.numbers().size() > 600) {
+        ImGui::TextDisabled("%zu entries", list.rows());
+        return {};
+    }
+    std::string text;
+    for (std::size_t i = 0; i < list.numbers().size(); ++i) {
+        text += fmt::format("{}{}", i == 0 ? "" : i % parameter.width == 0 ? ", " : " ", list.numbers()[i]);
+    }
+    if (!text_field(desk, parameter.name, text, "numbers")) return {};
+    std::ranges::replace(text, ',', ' ');
+    std::istringstream words(text);
+    std::vector<double> numbers;
+    for (std::string word; words >> word;) {
+        if (!parse_number(word)) throw InputError(fmt::format("'{}' is not a number", word));
+        numbers.push_back(*parse_number(word));
+    }
+    if (numbers.size() % parameter.width != 0)
+        throw InputError(fmt::format("'{}' needs {} numbers for each entry", parameter.name, parameter.width));
+    return List(std::move(numbers), parameter.width);
+}
+
+std::optional<Value> edit_list(Desk& desk, const Parameter& parameter, const List& list) {
+    std::vector<double> numbers(list.numbers().begin(),
+                                list.numbers().begin() + std::min<std::ptrdiff_t>(std::ssize(list.numbers()), 3));
+    if (parameter.kind == Kind::color) {
+        glm::vec3 color = list.vector(0);
+        if (!ImGui::ColorEdit3("##value", &color.r, ImGuiColorEditFlags_DisplayHex)) return {};
+        return Vec3(glm::round(Vec3(glm::clamp(color, 0.0F, 1.0F)) * 1000.0) / 1000.0);
+    }
+    if ((parameter.kind == Kind::reals || parameter.kind == Kind::integers) && parameter.length == 0)
+        return edit_long_list(desk, parameter, list);
+    return drag_numbers(desk, parameter, numbers) ? std::optional<Value>(List(numbers)) : std::nullopt;
+}
+
+std::optional<Value> edit_expressions(Desk& desk, const Parameter& parameter, Texts texts) {
+    ImGui::NewLine();
+    bool changed = false;
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        ImGui::SetNextItemWidth(-1);
+        changed |= text_field(desk, fmt::format("{}{}", parameter.name, i), texts[i]);
+    }
+    return changed ? std::optional<Value>(texts) : std::nullopt;
+}
+
+std::optional<Value> edit_named(Desk& desk, const Parameter& parameter, NamedNumbers named) {
+    std::string name;
+    bool changed = text_field(desk, parameter.name, name, "add or remove a name");
+    if (changed && named.erase(name) == 0) named[name] = 1;
+    for (auto& [own_name, number] : named) {
+        ImGui::PushID(own_name.c_str());
+        row_label("   " + own_name);
+        changed |= drag_numbers(desk, {own_name}, {&number, 1});
+        ImGui::PopID();
+    }
+    return changed ? std::optional<Value>(named) : std::nullopt;
+}
+
+std::optional<Value> edit_value(Desk& desk, const Parameter& parameter, const Value& value) {
+    if (const auto* flag = value.get_if<bool>()) {
+        bool now = *flag;
+        return checkbox(desk, "##" + parameter.name, now) ? std::optional<Value>(now) : std::nullopt;
+    }
+    if (const auto* number = value.get_if<double>()) {
+        double now = *number;
+        return drag_numbers(desk, parameter, {&now, 1}) ? std::optional<Value>(now) : std::nullopt;
+    }
+    if (const auto* list = value.get_if<List>()) return edit_list(desk, parameter, *list);
+    if (const auto* texts = value.get_if<Texts>()) return edit_expressions(desk, parameter, *texts);
+    if (const auto* named = value.get_if<NamedNumbers>()) return edit_named(desk, parameter, *named);
+    std::string text = *value.get_if<std::string>();
+    if (parameter.kind == Kind::choice) return combo(desk, parameter.name, text, parameter.choices);
+    return text_field(desk, parameter.name, text) ? std::optional<Value>(text) : std::nullopt;
+}
+
+/// What a parameter holds when it has no number of the user's: nothing, infinity, or a word such as "auto".
+std::optional<Value> resting_value(const Parameter& parameter) {
+    if (parameter.initial.empty() || parameter.initial == Value(forever)) return parameter.initial;
+    if (parameter.kind == Kind::integer && !parameter.choices.empty()) return parameter.choices[0];
+    return {};
+}
+
+Value first_value(const Parameter& parameter, const Settings& settings) {
+    if (parameter.kind == Kind::vector || parameter.kind == Kind::color) return {1, 1, 1};
+    if (parameter.kind == Kind::reals) {
+        return List(
+            std::vector<double>(settings.list("positions").rows() * parameter.width, parameter.range.min < 0 ? 0 : 1),
+            parameter.width);
+    }
+    return parameter.group == "emission" ? 100 : parameter.name == "vectors" || parameter.name == "refresh" ? 0.1 : 1;
+}
+
+/// Of `rate` and `count`, or `mass` and `total_mass`, choosing one lets go of the others.
+void clear_rivals(Settings& settings, const Parameter& chosen) {
+    for (const Parameter& other : settings.schema().parameters) {
+        const bool masses = settings.type() == "points" && chosen.name.find("mass") != std::string::npos &&
+                            other.name.find("mass") != std::string::npos;
+        if (&other != &chosen && (masses || (chosen.group == "emission" && other.group == "emission")))
+            settings.set(other.name, {});
+    }
+}
+
+}  // namespace
+
+bool edit_parameter(Desk& desk, Settings& settings, std::string_view key) {
+    const Parameter& parameter = *settings.schema().find(key);
+    const Value& value = settings.get(key);
+    std::optional<Value> next;
+    ImGui::PushID(parameter.name.c_str());
+    row_label(label_of(parameter.name),
+              fmt::format("{}{}\n{}", parameter.name, parameter.unit.empty() ? "" : " (" + parameter.unit + ")",
+                          parameter.help));
+    const std::optional<Value> resting = resting_value(parameter);
+    bool is_set = value != resting;
+    if (resting) {
+        if (checkbox(desk, "##set " + parameter.name, is_set))
+            next = is_set ? first_value(parameter, settings) : *resting;
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-1);
+    }
+    desk.bench.attempt([&] {
+        if (value == resting) {
+            ImGui::TextDisabled("%s", value.empty()             ? "not set"
+                                      : value == Value(forever) ? "no limit"
+                                                                : value.get_if<std::string>()->c_str());
+        } else if (const auto edited = edit_value(desk, parameter, value)) {
+            next = edited;
+        }
+    });
+    ImGui::PopID();
+    return next && desk.bench.attempt([&] {
+        settings.set(key, *next);
+        if (is_set) clear_rivals(settings, parameter);
+    });
+}
+
+bool edit_settings(Desk& desk, Settings& settings) {
+    bool changed = false;
+    Texts groups;
+    for (const Parameter& parameter : settings.schema().parameters) {
+        if (std::ranges::count(groups, parameter.group) == 0) groups.push_back(parameter.group);
+    }
+    for (const std::string& group : groups) {
+        const bool folds = group == "birth" || group == "appearance" || group == "drawing" || group == "scaling";
+        const bool open =
+            group.empty() || ImGui::TreeNodeEx(group.c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen |
+                                                                  (folds ? 0 : ImGuiTreeNodeFlags_DefaultOpen));
+        if (!group.empty()) desk.name_last_item(group);
+        for (const Parameter& parameter : settings.schema().parameters) {
+            if (open && parameter.group == group) changed |= edit_parameter(desk, settings, parameter.name);
+        }
+    }
+    return changed;
+}
+
+}  // namespace motes

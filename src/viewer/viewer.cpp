@@ -1,0 +1,129 @@
+#include "motes/viewer.hpp"
+
+#include "viewer/input.hpp"
+#include "viewer/legend.hpp"
+
+namespace motes {
+namespace {
+
+constexpr double tick_seconds = 0.25;
+constexpr double notice_seconds = 5;
+constexpr int settling_frames = 3;  // ImGui needs a few to lay out what an event opened
+
+class Viewer {
+public:
+    Viewer(const LoadedScene& scene, const ViewerOptions& options)
+        : options_(options),
+          window_(options.width, options.height),
+          renderer_(window_.capabilities()),
+          studio_(renderer_),
+          bench_(scene, options, std::make_shared<GpuBackend>(window_.capabilities(), options.backend), Window::wake),
+          desk_{.bench = bench_,
+                .studio = studio_,
+                .panel = options.panel,
+                .open_scene_list = options.scene_list,
+                .names_widgets = !options.state_file.empty()},
+          input_(desk_) {}
+
+    void run() {
+        while (!desk_.quit) {
+            const bool visible = window_.is_visible();
+            const double idle = !visible           ? tick_seconds
+                                : frames_owed_ > 0 ? 0
+                                                   : std::min(bench_.seconds_idle(), tick_seconds);
+            const std::vector<Event> events = window_.wait(idle);
+            for (const Event& event : events) input_.handle(event);
+            if (!events.empty()) frames_owed_ = settling_frames;
+            if (since_tick_.seconds() >= tick_seconds) tick();
+            if (!window_.is_visible()) continue;
+            const Stopwatch stopwatch;
+            const bool fresh = bench_.update();
+            if (fresh && !bench_.paused) desk_.record_frame();
+            if (fresh) frames_owed_ = std::max(frames_owed_, bench_.paused ? 2 : 1);
+            if (frames_owed_ == 0) continue;
+            --frames_owed_;
+            draw();
+            desk_.frame_seconds += (stopwatch.seconds() - desk_.frame_seconds) /
+                                   static_cast<double>(std::min<std::size_t>(++desk_.frames, 20));
+            if (desk_.names_widgets) write_state_file(desk_, options_.state_file);
+        }
+        if (desk_.film) desk_.toggle_recording();
+        const Theatre& theatre = bench_.settle();
+        if (options_.on_close) options_.on_close(theatre.simulation(), theatre.stepping_seconds());
+    }
+
+private:
+    void tick() {
+        since_tick_ = {};
+        if (options_.on_tick) options_.on_tick();
+        const auto messages = [&] { return std::tuple(bench_.error, bench_.notice, bench_.question.has_value()); };
+        const auto before = messages();
+        if (bench_.notice_age.seconds() > notice_seconds) bench_.notice.clear();
+        bench_.watch_file();
+        if (messages() != before || desk_.comparing) frames_owed_ = settling_frames;
+        if (ImGui::GetIO().WantTextInput) frames_owed_ = std::max(frames_owed_, 1);
+    }
+
+    void draw_panels() {
+        const ImVec2 screen = ImGui::GetIO().DisplaySize;
+        desk_.picture = {{0, 0}, {screen.x, screen.y}};
+        desk_.covers.clear();
+        desk_.widgets.clear();
+        // A window as small as the course's is all picture.
+        if (desk_.panel && screen.x >= em(30) && screen.y >= em(12)) {
+            draw_side_panel(desk_);
+            draw_timeline_bar(desk_);
+            draw_plot_strip(desk_);
+        }
+        draw_comparison(desk_);
+        draw_overlays(desk_);
+        desk_.popup_is_open = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+        if (!ImGui::IsAnyItemActive() && !input_.is_dragging()) bench_.document.end_gesture();
+    }
+
+    void draw() {
+        window_.begin_frame();
+        draw_panels();
+        const Frame& frame = bench_.report().frame;
+        // A new race has more systems than the frame that is still showing.
+        const std::size_t panes = frame.layers.size() % bench_.race().panes() == 0 ? bench_.race().panes() : 1;
+        const glm::vec2 top_left = desk_.picture.corner;
+        const glm::vec2 bottom_right = desk_.picture.corner + desk_.picture.size;
+        draw_legend(frame, panes, {top_left.x, top_left.y}, {bottom_right.x, bottom_right.y});
+
+        const float pixels =
+            static_cast<float>(window_.framebuffer_size().x) / std::max(ImGui::GetIO().DisplaySize.x, 1.0F);
+        const glm::ivec2 corner(top_left.x * pixels,
+                                static_cast<float>(window_.framebuffer_size().y) - std::ceil(bottom_right.y * pixels));
+        desk_.picture_pixels = glm::max(window_.framebuffer_size() - corner, 1);
+        if (panes > 1) {
+            const ImVec4 rule = ImGui::ColorConvertU32ToFloat4(theme::rule);
+            glBindFramebuffer(GL_FRAMEBUFFER, 0);
+            glClearColor(rule.x, rule.y, rule.z, 1);
+            glClear(GL_COLOR_BUFFER_BIT);
+        }
+        bench_.attempt([&] {
+            renderer_.draw(frame, bench_.camera, {0, corner, desk_.picture_pixels}, window_.scaling().total(), panes);
+        });
+        window_.end_frame();
+        const std::string& title = bench_.document.scene().text("title");
+        window_.set_title((bench_.document.has_unsaved_edits() ? "*" : "") +
+                          (title.empty() ? "Motes" : title + " - Motes"));
+    }
+
+    const ViewerOptions& options_;
+    Window window_;
+    Renderer renderer_;
+    Studio studio_;
+    Workbench bench_;
+    Desk desk_;
+    Input input_;
+    int frames_owed_ = settling_frames;
+    Stopwatch since_tick_;
+};
+
+}  // namespace
+
+void show(const LoadedScene& scene, const ViewerOptions& options) { Viewer(scene, options).run(); }
+
+}  // namespace motes

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/desk.hpp"
+
+/// Small pieces that every panel uses.
+namespace motes {
+
+bool button(Desk& desk, const std::string& label, float width = 0, const char* tip = nullptr);
+bool checkbox(Desk& desk, const std::string& label, bool& value, const std::string& tip = {});
+/// Changes `text`, and returns true, when the typing is finished.
+bool text_field(Desk& desk, const std::string& name, std::string& text, const char* hint = "");
+/// Returns the new choice.
+std::optional<std::string> combo(Desk& desk, const std::string& name, const std::string& current, const Texts& choices,
+                                 const Texts& tips = {});
+/// Picks a system's integrator. Returns whether it changed.
+bool integrator_combo(Desk& desk, System& system);
+
+void tooltip(const std::string& text);
+void paragraph(const std::string& text, ImU32 color = theme::faint_text);
+void heading(const std::string& text);
+/// The left half of a row. The next item fills the right.
+void row_label(const std::string& text, const std::string& tip = {});
+/// The width of each of `count` items that share a row.
+float share_of_row(int count);
+
+/// Opens an ImGui window without decoration, fixed to a rectangle. ImGui::End() must follow.
+void begin_fixed_window(const char* name, const Rectangle& place);
+
+/// A row that edits one parameter, built from its table entry. Returns whether the value changed.
+bool edit_parameter(Desk& desk, Settings& settings, std::string_view key);
+/// Rows for all parameters: the type's own first, then a folding section for each group.
+bool edit_settings(Desk& desk, Settings& settings);
+
+}  // namespace motes

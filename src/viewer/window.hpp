@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gl/gl.hpp"
+#include "viewer/theme.hpp"
+
+struct GLFWwindow;
+
+namespace motes {
+
+/// What the user did, in order. Keys, buttons and modifiers have GLFW's codes.
+struct Event {
+    enum Kind { character, key, press, release, move, scroll, drop, close, redraw };
+    Kind kind;
+    int code = 0;
+    int modifiers = 0;
+    glm::dvec2 pointer{0};  ///< In the window's units.
+    double amount = 0;      ///< Of a scroll.
+    std::string path = {};  ///< Of a drop.
+};
+
+/// A window with a current OpenGL context and an ImGui interface.
+class Window {
+public:
+    /// Throws RunError.
+    Window(int width, int height);
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    /// Sleeps until something happens, wake() is called, or the time is up.
+    std::vector<Event> wait(double seconds);
+    /// From any thread.
+    static void wake();
+
+    /// False while there is nothing to draw on.
+    bool is_visible() const;
+    void begin_frame();
+    void end_frame();
+    void set_title(const std::string& title);
+
+    glm::ivec2 framebuffer_size() const;
+    const Scaling& scaling() const { return scaling_; }
+    const gl::Capabilities& capabilities() const { return capabilities_; }
+
+private:
+    void listen();
+    static void note(GLFWwindow* window, Event event);
+    void follow_scaling();
+
+    GLFWwindow* window_ = nullptr;
+    gl::Capabilities capabilities_;
+    Scaling scaling_;
+    std::optional<Interface> interface_;
+    std::vector<Event> events_;
+    glm::dvec2 pointer_{0};
+    std::string title_;
+};
+
+}  // namespace motes
