@@ -1,0 +1,80 @@
+"""Runs Motes and its peers, and prints one row for each comparison."""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+SCRATCH = tempfile.TemporaryDirectory()
+REPEATS = 3
+CORES = len(os.sched_getaffinity(0))
+
+
+@dataclass
+class Timing:
+    seconds: float
+    hash: str
+    figures: dict[str, Any]
+
+
+Job = Callable[[], Timing]
+
+
+def timing_of(command: list[Any], threads: int) -> Timing:
+    """Runs a command whose last line of output is JSON with `seconds` and `hash`."""
+    settings = {"OMP_NUM_THREADS": str(threads), "NUMBA_NUM_THREADS": str(threads), "NUMBA_THREADING_LAYER": "omp",
+                "OMP_PROC_BIND": "true", "PYTHONPATH": str(BUILD / "python")}
+    result = subprocess.run([str(word) for word in command], env=os.environ | settings, text=True,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if result.returncode != 0:
+        sys.exit(f"{command} failed:\n{result.stdout}")
+    figures = json.loads(result.stdout.splitlines()[-1])
+    return Timing(figures["seconds"], figures["hash"], figures)
+
+
+def scene_file(text: str) -> Path:
+    path = Path(SCRATCH.name) / f"{hash(text):x}.toml"
+    path.write_text(text)
+    return path
+
+
+def motes(scene: str, steps: int, threads: int = CORES, *options: Any) -> Job:
+    command = [BUILD / "motes", "run", scene_file(scene), "--steps", steps, "--stats", "--backend", "cpu", *options]
+    return lambda: timing_of(command, threads)
+
+
+def library(task: str, scene: str, *arguments: Any, threads: int = CORES) -> Job:
+    """A task of bench/library.cpp."""
+    return lambda: timing_of([BUILD / "motes_bench", task, scene_file(scene), *arguments], threads)
+
+
+def best(*jobs: Job) -> list[Timing]:
+    """The fastest of a few runs of each, taken in turns so that a busy spell hurts all alike."""
+    rounds = [[job() for job in jobs] for _ in range(REPEATS)]
+    return [min(runs, key=lambda timing: timing.seconds) for runs in zip(*rounds)]
+
+
+def heading(title: str) -> None:
+    print(f"\n### {title}\n\n| Case | Motes | Against | Ratio | Target | Hash |\n|---|---|---|---|---|---|", flush=True)
+
+
+def row(case: str, ours: str, theirs: str, ratio: float, target: str, state: str) -> None:
+    """`target` is ">= N", "<= N" or empty."""
+    bound = float(target.split()[1]) if target else 0
+    missed = (target.startswith(">=") and ratio < bound) or (target.startswith("<=") and ratio > bound)
+    print(f"| {case} | {ours} | {theirs} | {ratio:.2f} | {target}{' **missed**' if missed else ''} | {state[:8]} |",
+          flush=True)
+
+
+def rate(work: float, timing: Timing) -> str:
+    return f"{work / timing.seconds / 1e6:,.0f} M/s"
+
+
+def milliseconds(timing: Timing, count: int = 1) -> str:
+    return f"{1000 * timing.seconds / count:.3g} ms"

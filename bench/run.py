@@ -1,0 +1,180 @@
+"""Times Motes against its peers in one run: run.py [SECTION ...]. scripts/bench sets up what it needs."""
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import survey
+import workloads as w
+from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, heading, library, milliseconds, motes, rate, row,
+                     scene_file, timing_of)
+
+THREADS = sorted({1, CORES})
+
+
+def python_peer(name: str, count: int, steps: int, threads: int) -> Job:
+    python = os.environ.get("PEERS_PYTHON", BUILD / "peers/bin/python")
+    return lambda: timing_of([python, ROOT / "bench/peers/python_peers.py", name, count, steps], threads)
+
+
+def native_peer(name: str, size: int, steps: int, threads: int) -> Job:
+    return lambda: timing_of([BUILD / "motes_peers", name, size, steps], threads)
+
+
+def stars() -> None:
+    heading("Stars and fall, in particle-steps a second")
+    for threads in THREADS:
+        for count in (10**4, 10**6):
+            steps = 4 * 10**8 // count
+            ours, numba, odeint, objects = best(
+                motes(w.stars(count), steps, threads), python_peer("stars", count, steps, threads),
+                native_peer("odeint", count, steps, threads), native_peer("objects", count, steps // 20, threads))
+            objects.seconds *= 20
+            for name, peer, target in (("Numba", numba, 1.1), ("odeint", odeint, 1.6), ("objects", objects, 20)):
+                row(f"stars {count:,}, {threads} thread(s)", rate(4e8, ours), f"{name} {rate(4e8, peer)}",
+                    peer.seconds / ours.seconds, f">= {target}", ours.hash)
+        ours, numba = best(motes(w.fall(10**7), 64, threads, "--every", 16), python_peer("fall", 10**7, 64, threads))
+        row(f"fall 10,000,000, 16 steps a frame, {threads} thread(s)", rate(64e7, ours), f"Numba {rate(64e7, numba)}",
+            numba.seconds / ours.seconds, ">= 2", ours.hash)
+
+
+def costs() -> None:
+    heading("What features cost, on 1,000,000 particles (the ratio is of times)")
+    count = 10**6
+
+    def compare(case: str, ours: Job, name: str, plain: Job, target: str) -> None:
+        with_it, without = best(ours, plain)
+        row(case, milliseconds(with_it), f"{name} {milliseconds(without)}", with_it.seconds / without.seconds, target,
+            with_it.hash)
+
+    for name, integrator, forces in (("stars", "rk4", w.STAR_FORCES), ("fall", "euler", w.GRAVITY)):
+        for spread in (0, 0.5):
+            compare(f"{name}, lives of 300 steps ± {spread:.0%}",
+                    library("steady", w.cloud(count, integrator, forces, 0.3, spread), 480, 608), "no births",
+                    library("steady", w.cloud(count, integrator, forces), 0, 608), "<= 2")
+    compare("stars as a formula", motes(w.stars(count, w.STAR_FORMULA), 300), "built in", motes(w.stars(count), 300),
+            "<= 2")
+    compare("fountain with a floor", library("steady", w.fountain(count, dt=0.01), 320, 320), "none",
+            library("steady", w.fountain(count, "", dt=0.01), 320, 320), "<= 1.15")
+    turbulence = w.cloud(count, "euler", '[[system.force]]\ntype = "turbulence"\n')
+    compare("turbulence, Euler", motes(turbulence, 300), "stars, RK4", motes(w.stars(count), 300), "")
+    one, many = w.stars(count), w.stars(1000)
+    many += many[many.index("[[system]]"):] * 999
+    compare("1,000 systems of 1,000", motes(many, 300), "one system", motes(one, 300), "")
+    memory = library("memory", w.fountain(10 * count))()
+    row("bytes a particle, fountain 10,000,000", f"{memory.figures['bytes']:.1f}", "", memory.figures["bytes"], "<= 64",
+        memory.hash)
+
+
+def coupled() -> None:
+    heading("Springs and mutual gravity")
+    pairs = 4096 * 4095 * 20
+    for threads in THREADS:
+        ours, peer = best(motes(w.cluster(4096), 20, threads), python_peer("cluster", 4096, 20, 1))
+        # conda-forge builds REBOUND without OpenMP, so grant it perfect scaling.
+        peer.seconds /= threads
+        row(f"cluster, {threads} thread(s)", rate(pairs, ours), f"REBOUND x {threads}: {rate(pairs, peer)}",
+            peer.seconds / ours.seconds, ">= 5", ours.hash)
+    implicit = 'integrator = "implicit_euler"\ntolerance = 1e-4'
+    explicit = 'integrator = "symplectic_euler"\nsubsteps = "auto"'
+    for side, threads in [(64, threads) for threads in THREADS] + [(128, CORES)]:
+        ours, fastest, eigen = best(library("sheet", w.sheet(side, implicit), side, threads=threads),
+                                    library("sheet", w.sheet(side, explicit), side, threads=threads),
+                                    native_peer("eigen", side, 60, threads))
+        for name, timing, target in (("implicit", ours, 3), ("symplectic", fastest, 12)):
+            row(f"sheet {side}, {name}, strain {timing.figures['strain']:.2%}, {threads} thread(s)",
+                f"{milliseconds(timing, 60)}, y={timing.figures['y']:.5f}",
+                f"Eigen {milliseconds(eigen, 60)}, {eigen.hash}", eigen.seconds / timing.seconds, f">= {target}",
+                timing.hash)
+    sides = (64, 128, 256, 512)
+    timings = best(*[motes(w.sheet(side, 'integrator = "symplectic_euler"\nsubsteps = 2000'), 1) for side in sides])
+    each = [timing.seconds / 2000 / (6 * side * side) * 1e9 for side, timing in zip(sides, timings)]
+    for side, cost, timing in zip(sides[1:], each[1:], timings[1:]):
+        row(f"sheet {side}, time for a spring", f"{cost:.2f} ns", f"sheet 64: {each[0]:.2f} ns", cost / each[0], "",
+            timing.hash)
+
+
+def cuda_peer(count: int, steps: int, launch: int) -> Job | None:
+    if not (shutil.which("nvcc") and shutil.which("nvidia-smi")):
+        return None
+    program = f"{SCRATCH.name}/stars"
+    subprocess.run(["nvcc", "-O3", "-arch=native", "--use_fast_math", ROOT / "bench/peers/stars.cu", "-o", program],
+                   check=True)
+    return lambda: timing_of([program, count, steps, launch], 1)
+
+
+def gpu() -> None:
+    device = library("draw", w.fountain(1000), "splat", 1)().figures
+    heading(f"GPU paths on {device['renderer']}")
+    hardware = not device["software"]
+    count, steps, crowd = (2**24, 320, 10**8) if hardware else (10**6, 16, 10**6)
+    for launch in (1, 16):
+        ours, formula = best(*[library("gpu", w.stars(count, forces), steps, launch)
+                               for forces in (w.STAR_FORCES, w.STAR_FORMULA)])
+        cuda = cuda_peer(count, steps, launch)
+        peer = best(cuda)[0] if cuda else None
+        row(f"stars {count:,}, {launch} step(s) a launch", rate(count * steps, ours),
+            f"CUDA {rate(count * steps, peer)}" if peer else "CUDA: not measured",
+            peer.seconds / ours.seconds if peer else float("nan"), ">= 0.9", ours.hash)
+        row("the same as a formula (ratio of times)", rate(count * steps, formula), "built in",
+            formula.seconds / ours.seconds, "<= 1.1", formula.hash)
+    splats, points = best(*[library("draw", w.fountain(crowd), way, 5) for way in ("splat", "points")])
+    row(f"draw {crowd:,} at 1080p", milliseconds(splats), f"GL_POINTS {milliseconds(points)}",
+        points.seconds / splats.seconds, ">= 15" if hardware else ">= 3", splats.hash)
+    frame, = best(library("draw", w.fountain(crowd), "step", 20))
+    row(f"fountain {crowd:,}, step and draw (ms)", milliseconds(frame), "", 1000 * frame.seconds,
+        "<= 16.7" if hardware else "", frame.hash)
+    row("bytes a particle", f"{frame.figures['bytes']:.1f}", "", frame.figures["bytes"], "<= 64", frame.hash)
+
+
+def laboratory() -> None:
+    heading("Races, plots and seeking (the ratio is of times)")
+    names = ("euler", "midpoint", "rk4", "verlet")
+    race, *alone = best(library("race", w.stars(10**5), ",".join(names)),
+                        *[library("race", w.stars(10**5), name) for name in names])
+    separate = sum(timing.seconds for timing in alone)
+    row("race of 4, stars 100,000", milliseconds(race), f"separately {1000 * separate:.0f} ms", race.seconds / separate,
+        "<= 1.05", race.hash)
+    plots, plain = best(*[library("frames", w.fountain(10**5), mode) for mode in ("plots", "none")])
+    row("fountain 100,000, a frame with plots", milliseconds(plots), f"none {milliseconds(plain)}",
+        plots.seconds / plain.seconds, "<= 1.1", plots.hash)
+    for precision in ("float", "double"):
+        seek = library("seek", w.fountain(10**5, dt=0.01).replace("float", precision))()
+        row(f"slowest seek in a minute of fountain 100,000, {precision} (ms)", milliseconds(seek),
+            f"peak {seek.figures['megabytes']:.0f} MB", 1000 * seek.seconds, "<= 100", seek.hash)
+
+
+def python() -> None:
+    heading("Python and export")
+
+    def script(*arguments: Any) -> Job:
+        return lambda: timing_of(["/usr/bin/python3", ROOT / "bench/from_python.py", *arguments], CORES)
+
+    scene = w.stars(10**6)
+    ours, native = best(script("step", scene_file(scene), 300), motes(scene, 300))
+    row("stars 1,000,000 from Python (ratio of times)", milliseconds(ours), f"C++ {milliseconds(native)}",
+        ours.seconds / native.seconds, "<= 1.05", ours.hash)
+    callback, = best(script("callback", 10**5, 100))
+    row("a Python force, 100,000 (ratio of times)", milliseconds(callback, 400),
+        f"NumPy alone {1000 * callback.figures['alone'] / 400:.3g} ms", callback.seconds / callback.figures["alone"],
+        "<= 1.3", callback.hash)
+    for extension in ("ply", "vtu", "csv"):
+        export, = best(library("export", w.fountain(4 * 10**6), f"{SCRATCH.name}/export.{extension}"))
+        if extension == "csv":
+            row("CSV (M rows a second)", rate(4e6, export), "", 4 / export.seconds, ">= 1", export.hash)
+        else:
+            row(extension.upper(), f"{export.figures['bytes'] / export.seconds / 1e6:,.0f} MB/s",
+                f"plain write {export.figures['bytes'] / export.figures['plain'] / 1e6:,.0f} MB/s",
+                export.figures["plain"] / export.seconds, ">= 0.5", export.hash)
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    section.__name__: section for section in (stars, costs, coupled, gpu, laboratory, python, survey.survey)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

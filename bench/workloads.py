@@ -1,0 +1,95 @@
+"""The benchmark scenes, as TOML."""
+
+STAR_FORCES = """
+[[system.force]]
+type = "attractor"
+position = [10, 0, 0]
+strength = 50
+[[system.force]]
+type = "attractor"
+position = [-10, 0, 0]
+strength = 50
+"""
+NEAR, FAR = "((x-10)^2 + y^2 + z^2)^1.5", "((x+10)^2 + y^2 + z^2)^1.5"
+STAR_FORMULA = f"""
+[[system.force]]
+type = "formula"
+parameters = {{ gm = 50 }}
+acceleration = ["-gm*(x-10)/{NEAR} - gm*(x+10)/{FAR}", "-gm*y/{NEAR} - gm*y/{FAR}", "-gm*z/{NEAR} - gm*z/{FAR}"]
+"""
+GRAVITY = '[[system.force]]\ntype = "gravity"\n'
+DRAG = '[[system.force]]\ntype = "drag"\nlinear = 0.1\n'
+FLOOR = '[[system.collider]]\ntype = "plane"\nrestitution = 0.6\n'
+
+
+def cloud(count: int, integrator: str, forces: str, lifespan: float = 0, spread: float = 0) -> str:
+    """Particles within 1 of (5, 5, 0.1): all at once, or with a lifespan at the rate that keeps `count` alive."""
+    emission = f"count = {count}"
+    if lifespan:
+        emission = f"rate = {count / lifespan}\nlifespan = {lifespan}\nlifespan_randomness = {spread}"
+    return f"""dt = 0.001
+precision = "float"
+[[system]]
+integrator = "{integrator}"
+[[system.generator]]
+type = "box"
+min = [4, 4, -0.9]
+max = [6, 6, 1.1]
+velocity = [0, 2, 0]
+{emission}
+{forces}"""
+
+
+def stars(count: int, forces: str = STAR_FORCES) -> str:
+    return cloud(count, "rk4", forces)
+
+
+def fall(count: int) -> str:
+    return cloud(count, "euler", GRAVITY)
+
+
+def fountain(count: int, floor: str = FLOOR, dt: float = 1 / 60) -> str:
+    return f"""dt = {dt}
+precision = "float"
+[view]
+camera = [0, 4, 16]
+target = [0, 2.5, 0]
+[[system]]
+brightness = {min(2e6 / count, 2)}
+[[system.generator]]
+type = "hose"
+rate = {count / 3}
+position = [0, 0.1, 0]
+velocity = [0, 9, 0]
+velocity_randomness = 1.5
+lifespan = 3
+size = 0.003
+color = [0.7, 0.9, 1]
+dead_color = [0.1, 0.3, 1]
+{GRAVITY}{DRAG}{floor}"""
+
+
+def cluster(count: int) -> str:
+    return f"""dt = 0.001
+[[system]]
+integrator = "verlet"
+[[system.generator]]
+type = "box"
+count = {count}
+mass = {1 / count}
+[[system.force]]
+type = "nbody"
+softening = 0.01
+"""
+
+
+def sheet(side: int, settings: str) -> str:
+    return f"""dt = {1 / 60}
+[[system]]
+{settings}
+[[system.generator]]
+type = "cloth"
+resolution = [{side}, {side}]
+stiffness = [1000, 500, 100]
+pinned = [0, {side - 1}]
+{GRAVITY}"""
