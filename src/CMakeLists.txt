@@ -16,7 +16,12 @@ function(add_kernels isa)
     target_compile_definitions(kernels_${isa} PRIVATE MOTES_ISA=${isa})
     target_compile_options(kernels_${isa} PRIVATE
         -O3 -fopenmp-simd -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-lto
-        -Wno-unused-parameter $<$<CXX_COMPILER_ID:GNU>:-Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized> ${ARGN})
+        -Wno-unused-parameter ${ARGN})
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # The parameter moves a formula's tests of its own arguments out of the loop. GCC's own intrinsics raise the warnings.
+        target_compile_options(kernels_${isa} PRIVATE
+            --param=max-unswitch-insns=400 -Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized)
+    endif()
     target_include_directories(kernels_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/shaders)
     target_link_libraries(kernels_${isa} PRIVATE glm::glm xsimd)
     target_sources(motes PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)

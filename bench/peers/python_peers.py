@@ -58,7 +58,7 @@ def run_numba(kernel: Any, count: int, steps: int) -> tuple[float, float]:
     kernel(*[column[:1000].copy() for column in state], 1)
     start = time.perf_counter()
     kernel(*state, steps)
-    return time.perf_counter() - start, float(state[1].mean())
+    return time.perf_counter() - start, float(np.nanmean(state[1]))
 
 
 def run_rebound(count: int, steps: int) -> tuple[float, float]:

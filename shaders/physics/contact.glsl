@@ -31,13 +31,17 @@ struct Flight {
     real size;
 };
 
-// Whether the parabola may reach the collider. Most steps need only this.
+// Whether a parabola may reach a plane, from its gap at both ends and its change of normal speed. An eighth would bound
+// its bulge; a half also covers a first-order step that has not yet moved.
+mask may_reach(real first_gap, real last_gap, real speed_change, real h) {
+    return min(first_gap, last_gap) <= 0.5 * h * abs(speed_change) && h > 0.0;
+}
+
+// Most steps need only this.
 mask may_touch(Flight f, Collider collider) {
     Surface surface = surface_of(collider.shape, f.x0);
-    real gap = surface.gap + min(dot(f.x1 - f.x0, surface.normal), real(0.0));
-    if (collider.use_size != 0.0) gap = gap - f.size;
-    // An eighth would bound the parabola's bulge; a half also covers a first-order step that has not yet moved.
-    return gap <= 0.5 * f.h * abs(dot(f.v1 - f.v0, surface.normal)) && f.h > 0.0;
+    real gap = surface.gap - collider.use_size * f.size;
+    return may_reach(gap, gap + dot(f.x1 - f.x0, surface.normal), dot(f.v1 - f.v0, surface.normal), f.h);
 }
 
 // When gap + speed t + acceleration t^2 / 2 next falls through 0.

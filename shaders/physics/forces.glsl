@@ -48,7 +48,8 @@ vec3 attractor_force(Particle p, vec3 position, scalar strength, scalar softenin
                      scalar max_distance) {
     vec3 d = position - p.x;
     real r2 = softened_square(d, softening);
-    if (min_distance == 0.0 && max_distance > 1e30) return d * inverse_square(strength, r2);
+    // A sum, not ||, so that the compiler makes both comparisons once, outside its loop.
+    if (int(min_distance > 0.0) + int(max_distance <= 1e30) == 0) return d * inverse_square(strength, r2);
     real r = sqrt(r2);
     real felt = clamp(r, real(min_distance), real(max_distance));
     return d * guarded_ratio(strength, r * felt * felt);

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cmath>
 #include <mutex>
 
@@ -27,6 +29,17 @@ private:
 #endif
 };
 
+constexpr std::int64_t longest_batch = 64;
+
+/// The steps that each tile takes before the next tile is loaded.
+struct Batch {
+    std::int64_t steps = 0;
+    std::array<double, longest_batch + 1> times{};
+    double h = 0;
+    double slack = 0;
+    std::size_t first_young = 0;  ///< The index of the first particle born in these steps.
+};
+
 template <class T>
 class CpuEngine final : public Engine {
 public:
@@ -46,7 +59,6 @@ public:
 
     /// A tile stays in the L1 cache through all the steps of a batch. The births of a batch are made first.
     void advance(const Clock& start, std::int64_t steps) override {
-        constexpr std::int64_t longest_batch = 64;
         for (Clock clock = start; steps > 0 && !failure_;) {
             const double births = emitter_.births_per_step(*plan_, clock.time(), clock.dt);
             if (static_cast<double>(born_since_sweep_) + births > birth_allowance() || steps_since_sweep_ >= 256)
@@ -54,10 +66,10 @@ public:
             const double affordable = (birth_allowance() - static_cast<double>(born_since_sweep_)) / births;
             const auto batch = static_cast<std::int64_t>(
                 std::clamp<double>(affordable, 1, static_cast<double>(std::min(steps, longest_batch))));
-            give_birth(clock, batch);
+            begin_batch(clock, batch);
             if (failure_) return;
-            step_tiles(clock, batch);
-            complete(clock, batch);
+            step_tiles();
+            complete();
             clock.ticks += batch;
             steps -= batch;
         }
@@ -66,11 +78,10 @@ public:
     void attempt(const Clock& clock) override {
         pending_.stepper.reset();
         pending_.emitter = emitter_;
-        pending_.clock = clock;
         pending_.was_halted = failure_.has_value();
         pending_.count = slots();
         if (failure_) return;
-        give_birth(clock, 1);
+        begin_batch(clock, 1);
         if (births_.count > 0) follow_population(births_.first_id <= last_joined_id_);
         if (failure_ || slots() == 0) return;
         guard_memory(clock.time(1), [&] {
@@ -78,14 +89,14 @@ public:
             pending_.stepper.emplace(*plan_, terms_, workspace_, threads_);
         });
         if (failure_) return;
-        failure_ = run(*pending_.stepper, 0, slots(), clock, 1, true);
+        failure_ = run(*pending_.stepper, 0, slots(), true);
         varying_evaluations_ += pending_.stepper->varying_evaluations();
     }
 
     void commit() override {
         if (pending_.was_halted) return;
         if (pending_.stepper && !failure_) pending_.stepper->store();
-        complete(pending_.clock, 1);
+        complete();
         sweep();
     }
 
@@ -128,16 +139,23 @@ private:
     /// float under 64 bytes.
     double birth_allowance() const { return std::max(256.0, static_cast<double>(survivors_) / 8); }
 
-    void give_birth(const Clock& clock, std::int64_t steps) {
+    /// Lays out the next steps, and makes their births.
+    void begin_batch(const Clock& clock, std::int64_t steps) {
+        batch_.steps = steps;
+        for (std::int64_t step = 0; step <= steps; ++step) batch_.times[step] = clock.time(step);
+        batch_.h = clock.dt / static_cast<double>(plan_->substeps);
+        batch_.slack = birth_slack * clock.dt;
+        const std::size_t first_young = slots();
         emitter_.schedule(*plan_, clock, steps, births_);
         guard_memory(clock.time(1), [this] { population_.add(births_, *plan_, threads_); });
+        batch_.first_young = births_.count > 0 ? first_young : std::numeric_limits<std::size_t>::max();
         born_since_sweep_ += births_.count;
     }
 
-    void complete(const Clock& clock, std::int64_t steps) {
-        time_ = clock.time(steps);
-        slices_ += static_cast<std::uint32_t>(steps * plan_->substeps);
-        steps_since_sweep_ += steps;
+    void complete() {
+        time_ = batch_.times[batch_.steps];
+        slices_ += static_cast<std::uint32_t>(batch_.steps * plan_->substeps);
+        steps_since_sweep_ += batch_.steps;
     }
 
     void sweep() {
@@ -173,33 +191,32 @@ private:
         if (plan_->traits.coupled) start_optional_columns(population_.particles, {.energy = plan_->optional.energy}, 0);
     }
 
-    Slice slice(const Clock& clock, std::int64_t step, std::size_t substep) const {
-        const std::size_t substeps = plan_->substeps;
-        const double h = clock.dt / static_cast<double>(substeps);
-        const double start = clock.time(step);
-        return {start + static_cast<double>(substep) * h,
-                substep + 1 == substeps ? clock.time(step + 1) : start + static_cast<double>(substep + 1) * h, h,
-                birth_slack * clock.dt, static_cast<std::uint32_t>(slices_ + step * substeps + substep)};
+    Slice slice(std::int64_t step, std::size_t substep) const {
+        const double start = batch_.times[step];
+        const double end = substep + 1 == plan_->substeps ? batch_.times[step + 1]
+                                                          : start + static_cast<double>(substep + 1) * batch_.h;
+        return {start + static_cast<double>(substep) * batch_.h, end, batch_.h, batch_.slack,
+                static_cast<std::uint32_t>(slices_ + step * plan_->substeps + substep)};
     }
 
-    /// Leaves the result in the stepper. Only a careful run checks each step, so as to name the one that fails.
-    std::optional<Failure> run(Stepper<T>& stepper, std::size_t first, std::size_t count, const Clock& clock,
-                               std::int64_t steps, bool careful) {
-        stepper.load(population_.particles, first, count);
-        const double eldest_birth = population_.particles.birth[first];
-        for (std::int64_t step = 0; step < steps; ++step) {
-            if (step + 1 == steps && plan_->optional.previous) stepper.remember_position();
-            if (step + 1 < steps && eldest_birth > clock.time(step + 1)) continue;
+    /// Takes the batch, and leaves the result in the stepper. Only a careful run checks each step, to name the one that
+    /// fails.
+    std::optional<Failure> run(Stepper<T>& stepper, std::size_t first, std::size_t count, bool careful) {
+        stepper.load(population_.particles, first, count, first + count > batch_.first_young);
+        const double eldest_birth = first >= batch_.first_young ? population_.particles.birth[first] : -forever;
+        for (std::int64_t step = 0; step < batch_.steps; ++step) {
+            const double end = batch_.times[step + 1];
+            if (step + 1 == batch_.steps && plan_->optional.previous) stepper.remember_position();
+            if (step + 1 < batch_.steps && eldest_birth > end) continue;
             try {
-                for (std::size_t substep = 0; substep < plan_->substeps; ++substep)
-                    stepper.take(slice(clock, step, substep));
-                if (careful) stepper.require_finite(clock.time(step + 1));
+                for (std::size_t substep = 0; substep < plan_->substeps; ++substep) stepper.take(slice(step, substep));
+                if (careful) stepper.require_finite(end);
             } catch (const StepFailure& failure) {
-                return Failure{plan_->index, clock.time(step + 1), failure.particle, failure.cause};
+                return Failure{plan_->index, end, failure.particle, failure.cause};
             }
         }
         if (careful || stepper.is_finite()) return {};
-        return run(stepper, first, count, clock, steps, true);
+        return run(stepper, first, count, true);
     }
 
     void prefetch(std::size_t first, std::size_t count) const {
@@ -211,23 +228,33 @@ private:
         }
     }
 
-    void step_tiles(const Clock& clock, std::int64_t steps) {
-        constexpr std::size_t tile = 1024 / sizeof(T);
+    /// The most particles whose working columns fit in the L1 cache. No result depends on it.
+    std::size_t tile_size() const {
+        static const std::size_t cache_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32768L);
+        const std::size_t stages = std::max<std::size_t>(plan_->tableau.stages.size(), 1);
+        const std::size_t columns =
+            8 + 3 * stages + (plan_->traits.reads_velocity ? 6 : 0) + (plan_->colliders.empty() ? 0 : 6);
+        const std::size_t step = formula_width * block_size<T>;
+        return std::clamp(cache_bytes * 7 / 8 / (columns * sizeof(T)) / step * step, step, max_tile_size);
+    }
+
+    void step_tiles() {
+        const std::size_t tile = tile_size();
         const std::size_t total = padded<T>(slots());
         const std::size_t tiles = (total + tile - 1) / tile;
         const std::size_t work =
-            total * steps * plan_->substeps * std::max<std::size_t>(plan_->tableau.stages.size(), 1);
+            total * batch_.steps * plan_->substeps * std::max<std::size_t>(plan_->tableau.stages.size(), 1);
         const std::size_t tasks = std::min(tiles, std::clamp<std::size_t>(work / 8192, 1, threads_));
         std::mutex guard;
         parallel_for(tasks, threads_, [&](std::size_t task) {
             [[maybe_unused]] const FlushSubnormals flush;
             thread_local Workspace<T> workspace;
-            workspace.reset(tile);
+            workspace.reset(max_tile_size);
             Stepper<T> stepper(*plan_, terms_, workspace, 1);
-            const std::size_t end = std::min(total, tiles * (task + 1) / tasks * tile);
-            for (std::size_t first = tiles * task / tasks * tile; first < end; first += tile) {
+            const std::size_t end = padded<T>(total * (task + 1) / tasks);
+            for (std::size_t first = padded<T>(total * task / tasks); first < end; first += tile) {
                 if (total > 16384 && first + 2 * tile <= end) prefetch(first + tile, tile);
-                const auto failure = run(stepper, first, std::min(tile, end - first), clock, steps, false);
+                const auto failure = run(stepper, first, std::min(tile, end - first), false);
                 if (!failure) {
                     stepper.store();
                     continue;
@@ -251,12 +278,12 @@ private:
 
         std::optional<Stepper<T>> stepper;
         Emitter emitter;
-        Clock clock;
         std::size_t count = 0;
         bool was_halted = false;
     };
 
     Population<T> population_;
+    Batch batch_;
     std::size_t survivors_ = 0;  ///< Of the last sweep.
     std::size_t born_since_sweep_ = 0;
     std::int64_t steps_since_sweep_ = 0;

@@ -46,6 +46,29 @@ public:
         }
     }
 
+    /// Prepares evaluate_fused(), if the first force is a built-in one that reads position. Returns whether it is.
+    bool fuse() {
+        const auto is_plain = [&](std::size_t i) {
+            return i < terms_.size() && terms_[i].weight.empty() && terms_[i].traits.reads_position &&
+                   dynamic_cast<const BuiltInForceField*>(&*terms_[i].force) != nullptr &&
+                   terms_[i].force->type() == terms_[0].force->type();
+        };
+        if (!is_plain(0) || kernel_index(kernel.forces, terms_[0].force->type()) == kernel.forces.size()) return false;
+        fused_kernel_ = kernel.forces[kernel_index(kernel.forces, terms_[0].force->type())].run_fused;
+        fused_terms_ = is_plain(1) ? 2 : 1;
+        return true;
+    }
+
+    /// The accelerations at a stage of a tile, which is looking at `position`; that is filled only if need be.
+    void evaluate_fused(const Weights<T>& weights, const State<const T>& from, const StepLength<T>& h, Out position,
+                        Out result) const {
+        const std::span<const Term> others = terms_.subspan(fused_terms_);
+        fused_kernel_({weights, from, h, tile, terms_[0].force->arguments().data(),
+                       fused_terms_ == 2 ? terms_[1].force->arguments().data() : nullptr,
+                       others.empty() ? Out() : position, result});
+        for (const Term& term : others) ask(term, {tile, result, true}, unweighted_);
+    }
+
     void evaluate_local(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
         if (tile.count <= max_tile_size) return sum_local({tile, result, false, quantity, dx, dv}, unweighted_);
         each([&](std::size_t first, std::size_t count) {
@@ -99,6 +122,8 @@ private:
     std::span<const Term> terms_;
     int threads_;
     Out unweighted_;
+    void (*fused_kernel_)(const FusedStage<T>&) = nullptr;
+    std::size_t fused_terms_ = 0;
 };
 
 /// A sum over all of some particles as they are at `time`, for looking at their forces between steps.

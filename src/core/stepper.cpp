@@ -17,8 +17,9 @@ Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>&
       states_{workspace.state(), workspace.state()},
       stage_(workspace.state()),
       previous_(workspace.vectors()),
-      needs_lengths_(!plan.colliders.empty() || !plan.system().constraints.empty() || plan.optional.energy ||
-                     plan.method() != Integrator::Method::fixed_step) {
+      fused_(!plan.traits.coupled && !plan.traits.reads_velocity && forces_.fuse()),
+      has_aftermath_(!plan.colliders.empty() || !plan.system().constraints.empty() || plan.optional.energy),
+      needs_lengths_(has_aftermath_ || plan.method() != Integrator::Method::fixed_step) {
     for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,
                        &next_length_, &error_}) {
         *column = workspace.column();
@@ -42,11 +43,15 @@ Weights<T> Stepper<T>::weights_of(const Stage& stage, bool with_velocity) const 
         weights.velocity[weights.terms] = static_cast<T>(stage.velocity[j]);
         weights.acceleration[weights.terms++] = accelerations_[j];
     }
+    const auto& [x, v] = std::tie(weights.position, weights.velocity);
+    weights.simpson = weights.terms == 4 && with_velocity && stage.time == 1 && x[0] == x[1] && x[0] == x[2] &&
+                      x[3] == 0 && v[1] == 2 * v[0] && v[2] == v[1] && v[3] == v[0];
     return weights;
 }
 
 template <class T>
-void Stepper<T>::load(Particles<T>& particles, std::size_t first, std::size_t count) {
+void Stepper<T>::load(Particles<T>& particles, std::size_t first, std::size_t count, bool has_young) {
+    has_young_ = has_young;
     particles_ = &particles;
     first_ = first;
     forces_.point_at(particles, first, count);
@@ -94,10 +99,10 @@ void Stepper<T>::require_finite(double time) const {
 
 /// The newborn take part of a step, and the unborn and the pinned a step of length 0.
 template <class T>
-StepLength<T> Stepper<T>::divide(const Slice& slice) {
+void Stepper<T>::divide(const Slice& slice) {
     const std::size_t count = forces_.tile.count;
     const double* birth = particles_->birth.data() + first_;
-    const bool young = birth[count - 1] - slice.start > slice.slack;
+    const bool young = has_young_ && birth[count - 1] - slice.start > slice.slack;
     const bool uneven = young || plan_.has_pins || plan_.traits.coupled;
     const bool known = !young && !plan_.traits.reads_time && (whole_length_ == slice.h || !(uneven || needs_lengths_));
     if (!known) {
@@ -109,7 +114,7 @@ StepLength<T> Stepper<T>::divide(const Slice& slice) {
         // Tiles come in order and only the last is short, so the lengths serve the next tile too.
         whole_length_ = young ? -1 : slice.h;
     }
-    return {uneven ? h_ : nullptr, static_cast<T>(slice.h)};
+    length_ = {uneven || plan_.method() == Integrator::Method::adaptive ? h_ : nullptr, static_cast<T>(slice.h)};
 }
 
 template <class T>
@@ -125,20 +130,25 @@ void Stepper<T>::look_at(const State<const T>& state, T share_of_step) {
 }
 
 template <class T>
-void Stepper<T>::combine(const Weights<T>& weights, const State<const T>& from, StepLength<T> h,
-                         const State<T>& to) const {
-    forces_.each([&](std::size_t first, std::size_t count) { kernel_.combine(weights, first, count, from, h, to); });
+void Stepper<T>::combine(const Weights<T>& weights, const State<const T>& from, const State<T>& to) const {
+    forces_.each(
+        [&](std::size_t first, std::size_t count) { kernel_.combine(weights, first, count, from, length_, to); });
 }
 
 template <class T>
-void Stepper<T>::run_stages(StepLength<T> h) {
+void Stepper<T>::run_stages() {
     if (accelerations_known_) return;
     for (std::size_t s = 0; s < plan_.tableau.stages.size(); ++s) {
         const Weights<T>& weights = stage_weights_[s];
+        if (fused_ && weights.terms <= 1) {
+            look_at({stage_.x, now_.v}, weights.time);
+            forces_.evaluate_fused(weights, now_, length_, stage_.x, accelerations_[s]);
+            continue;
+        }
         if (weights.terms == 0 && weights.time == 0) {
             look_at(now_, 0);
         } else {
-            combine(weights, now_, h, stage_);
+            combine(weights, now_, stage_);
             look_at({stage_.x, weights.with_velocity ? stage_.v : now_.v}, weights.time);
         }
         forces_.evaluate(Quantity::acceleration, accelerations_[s]);
@@ -156,7 +166,7 @@ State<T> Stepper<T>::spare_state() const {
 template <class T>
 void Stepper<T>::take(const Slice& slice) {
     if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(slice);
-    const StepLength<T> h = divide(slice);
+    divide(slice);
     const State<T> next = spare_state();
     if (solver_) {
         look_at(now_, 1);
@@ -169,8 +179,8 @@ void Stepper<T>::take(const Slice& slice) {
         }
         count_evaluations(solver_->evaluations());
     } else {
-        run_stages(h);
-        combine(result_weights_, now_, h, next);
+        run_stages();
+        combine(result_weights_, now_, next);
     }
     finish(slice, next);
 }
@@ -192,10 +202,10 @@ void Stepper<T>::take_adaptive(const Slice& slice) {
     const State<const T> zero{{zero_, zero_, zero_}, {zero_, zero_, zero_}};
     for (int attempt = 0;; ++attempt) {
         const State<T> trial = spare_state();
-        run_stages({h_, 0});
+        run_stages();
         count_evaluations(plan_.tableau.stages.size());
-        combine(result_weights_, now_, {h_, 0}, trial);
-        combine(error_weights_, zero, {h_, 0}, stage_);
+        combine(result_weights_, now_, trial);
+        combine(error_weights_, zero, stage_);
         kernel_.relative_error(count, stage_, trial, error_);
         const bool done = judge_attempt(slice, trial);
         finish(slice, trial);
@@ -256,8 +266,11 @@ void Stepper<T>::count_evaluations(std::size_t each) {
 
 template <class T>
 void Stepper<T>::finish(const Slice& slice, const State<T>& next) {
+    if (!has_aftermath_) {
+        now_ = next;
+        return;
+    }
     const State<const T> before = std::exchange(now_, next);
-    if (!needs_lengths_) return;
     if (plan_.conserves_energy()) conserve_energy(next);
     const std::vector<Constraint>& constraints = plan_.system().constraints;
     if (plan_.colliders.empty() && constraints.empty()) return;

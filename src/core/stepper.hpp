@@ -18,7 +18,8 @@ public:
     /// `workspace` has been reset for the longest range.
     Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>& workspace, int threads);
 
-    void load(Particles<T>& particles, std::size_t first, std::size_t count);
+    /// Only a range that `has_young` holds particles born during the steps to come.
+    void load(Particles<T>& particles, std::size_t first, std::size_t count, bool has_young);
     /// Throws StepFailure.
     void take(const Slice& slice);
     bool is_finite() const { return kernel_.all_finite(forces_.tile.count, now_); }
@@ -31,10 +32,10 @@ public:
 
 private:
     Weights<T> weights_of(const Stage& stage, bool with_velocity) const;
-    StepLength<T> divide(const Slice& slice);
+    void divide(const Slice& slice);
     void look_at(const State<const T>& state, T share_of_step);
-    void run_stages(StepLength<T> h);
-    void combine(const Weights<T>& weights, const State<const T>& from, StepLength<T> h, const State<T>& to) const;
+    void run_stages();
+    void combine(const Weights<T>& weights, const State<const T>& from, const State<T>& to) const;
     void take_adaptive(const Slice& slice);
     bool judge_attempt(const Slice& slice, const State<T>& trial);
     void count_evaluations(std::size_t each);
@@ -60,6 +61,10 @@ private:
     Vectors<T> previous_;
     double varying_evaluations_ = 0;
     bool accelerations_known_ = false;
+    bool has_young_ = false;
+    bool fused_;
+    bool has_aftermath_;  ///< Whether anything acts after the integrator.
+    StepLength<T> length_{};
     bool needs_lengths_;        ///< Whether anything reads `h_` when all particles take the same step.
     double whole_length_ = -1;  ///< What `h_` holds for every particle that moves, if that is one value.
 

@@ -1,3 +1,6 @@
+#include <bit>
+#include <numeric>
+
 #include "core/kernels/physics.hpp"
 #include "core/packing.hpp"
 
@@ -20,15 +23,22 @@ struct Flights {
         return {load(before.x, i), load(before.v, i), load(after.x, i), load(after.v, i), load(h, i), load(size, i)};
     }
 
-    template <class Index>
-    Flight<T> gather(const Index& index) const {
-        const auto column = [&](const T* values) {
-            std::array<T, lanes<T>> gathered;
-            for (std::size_t lane = 0; lane < lanes<T>; ++lane) gathered[lane] = values[index(lane)];
-            return load(gathered.data(), 0);
+    /// Spare lanes repeat the first. Blending in one particle at a time is quicker than a gather when there are few.
+    Flight<T> gather(std::span<const std::uint16_t> indices) const {
+        std::array<T, lanes<T>> numbers;
+        std::iota(numbers.begin(), numbers.end(), T(0));
+        const auto one = [&](std::size_t i) {
+            const auto vector = [&](Vectors<const T> v) { return Vector<Batch<T>>(v.x[i], v.y[i], v.z[i]); };
+            return Flight<T>{vector(before.x), vector(before.v), vector(after.x), vector(after.v), h[i], size[i]};
         };
-        const auto vector = [&](Vectors<const T> v) { return Vector<Batch<T>>(column(v.x), column(v.y), column(v.z)); };
-        return {vector(before.x), vector(before.v), vector(after.x), vector(after.v), column(h), column(size)};
+        Flight<T> all = one(indices[0]);
+        for (std::size_t lane = 1; lane < indices.size(); ++lane) {
+            const auto here = load(numbers.data(), 0) == Batch<T>(static_cast<T>(lane));
+            const Flight<T> next = one(indices[lane]);
+            all = {select(here, next.x0, all.x0), select(here, next.v0, all.v0), select(here, next.x1, all.x1),
+                   select(here, next.v1, all.v1), select(here, next.h, all.h),   select(here, next.size, all.size)};
+        }
+        return all;
     }
 };
 
@@ -40,39 +50,49 @@ MOTES_KERNEL void collide(std::size_t count, const State<const T>& before, const
     Physics<T> physics{colliders.data()};
     const int collider_count = static_cast<int>(colliders.size() / collider_numbers);
 
-    std::array<xsimd::batch_bool<T>, max_tile_size / lanes<T>> near;
+    std::array<std::uint32_t, max_tile_size / lanes<T>> near{};
+    std::uint32_t any_near = 0;
     for (int c = 0; c < collider_count; ++c) {
-        auto collider = physics.collider_at(c * COLLIDER_NUMBERS);
-        const auto test = [&](int kind) {
-            collider.shape.kind = kind;
-            for (std::size_t i = 0; i < count; i += lanes<T>) {
-                const auto touches = physics.may_touch(flights.at(i), collider);
-                near[i / lanes<T>] = c == 0 ? touches : near[i / lanes<T>] || touches;
-            }
+        const auto collider = physics.collider_at(c * COLLIDER_NUMBERS);
+        const auto test = [&](const auto& is_near) {
+            for (std::size_t i = 0; i < count; i += lanes<T>) any_near |= near[i / lanes<T>] |= bits_of(is_near(i));
         };
-        // A constant kind gives the commonest collider a loop of its own.
-        collider.shape.kind == Solid::plane ? test(Solid::plane) : test(collider.shape.kind);
+        const double* normal = &colliders[c * collider_numbers + 4];
+        const auto axis =
+            static_cast<int>(std::find_if(normal, normal + 3, [](double n) { return n * n == 1; }) - normal);
+        if (collider.shape.kind != Solid::plane || axis == 3) {
+            test([&](std::size_t i) { return physics.may_touch(flights.at(i), collider); });
+            continue;
+        }
+        // A floor or wall along the axes needs only one coordinate.
+        const auto side = static_cast<T>(normal[axis]);
+        const auto level = static_cast<T>(normal[axis] * colliders[c * collider_numbers + 1 + axis]);
+        const std::array<const T*, 4> columns{before.x.axis(axis), after.x.axis(axis), before.v.axis(axis),
+                                              after.v.axis(axis)};
+        test([&](std::size_t i) {
+            const Batch<T> surface = collider.use_size != 0 ? level + load(size, i) : Batch<T>(level);
+            return physics.may_reach(side * load(columns[0], i) - surface, side * load(columns[1], i) - surface,
+                                     load(columns[3], i) - load(columns[2], i), load(h, i));
+        });
     }
+    if (any_near == 0) return;
 
     // The few particles that are near anything are gathered into full batches.
-    std::array<std::uint16_t, max_tile_size + 1> suspects;
+    std::array<std::uint16_t, max_tile_size> suspects;
     std::size_t suspect_count = 0;
     for (std::size_t i = 0; i < count; i += lanes<T>) {
-        if (!xsimd::any(near[i / lanes<T>])) continue;
-        std::array<T, lanes<T>> flags;
-        store(flags.data(), 0, xsimd::select(near[i / lanes<T>], Batch<T>(1), Batch<T>(0)));
-        for (std::size_t lane = 0; lane < lanes<T>; ++lane) {
-            suspects[suspect_count] = static_cast<std::uint16_t>(i + lane);
-            suspect_count += flags[lane] > 0 ? 1 : 0;
+        for (std::uint32_t rest = near[i / lanes<T>]; rest != 0; rest &= rest - 1) {
+            suspects[suspect_count++] = static_cast<std::uint16_t>(i + std::countr_zero(rest));
         }
     }
 
     for (std::size_t first = 0; first < suspect_count; first += lanes<T>) {
         const std::size_t length = std::min(lanes<T>, suspect_count - first);
-        const auto index = [&](std::size_t lane) { return suspects[first + std::min(lane, length - 1)]; };
+        const auto index = [&](std::size_t lane) { return suspects[first + lane]; };
         const std::size_t start = suspects[first];
         const bool in_a_row = length == lanes<T> && index(length - 1) == start + length - 1;
-        const auto path = physics.collide(in_a_row ? flights.at(start) : flights.gather(index), 0, collider_count);
+        const auto path = physics.collide(in_a_row ? flights.at(start) : flights.gather({&suspects[first], length}), 0,
+                                          collider_count);
 
         std::array<T, lanes<T>> values;
         const auto scatter = [&](T* column, const Batch<T>& batch) {

@@ -26,6 +26,37 @@ MOTES_KERNEL void local_force(const Query<T>& query, const double* arguments) {
     }
 }
 
+template <class T, auto force>
+MOTES_KERNEL void fused_stage(const FusedStage<T>& stage) {
+    const Tile<T> tile = stage.tile;
+    const Vectors<const T> x = stage.from.x;
+    const Vectors<const T> v = stage.from.v;
+    const Vectors<const T> earlier = stage.weights.acceleration[0];
+    const Vectors<T> position = stage.position;
+    const Vectors<T> result = stage.acceleration;
+    const bool has_twin = stage.twin_arguments != nullptr;
+    Physics<T> physics;
+    auto first = bound<1, force>(Physics<T>{stage.arguments});
+    auto twin = bound<1, force>(Physics<T>{has_twin ? stage.twin_arguments : stage.arguments});
+    const auto run = [&](const auto& place) {
+        for (std::size_t i = 0; i < tile.count; i += lanes<T>) {
+            auto p = physics.particle(tile, i);
+            p.x = place(i);
+            if (position.x != nullptr) store(position, i, p.x);
+            store(result, i, has_twin ? first(p) + twin(p) : first(p));
+        }
+    };
+    const T time = stage.weights.time;
+    const T weight = stage.weights.position[0];
+    const auto run_with = [&](const auto& h) {
+        const auto drifted = [&](std::size_t i) { return load(x, i) + load(v, i) * (h(i) * time); };
+        if (stage.weights.terms == 0) return run(drifted);
+        run([&](std::size_t i) { return drifted(i) + load(earlier, i) * (h(i) * h(i) * weight); });
+    };
+    if (stage.weights.terms == 0 && time == 0) return run([&](std::size_t i) { return load(x, i); });
+    with_length(stage.h, run_with);
+}
+
 template <class T>
 MOTES_KERNEL void weigh(const Query<T>& query, Vectors<const T> unweighted, const double* arguments) {
     const Tile<T> tile = query.tile;
@@ -37,13 +68,18 @@ MOTES_KERNEL void weigh(const Query<T>& query, Vectors<const T> unweighted, cons
     });
 }
 
+template <class T, auto force, auto dual_force, auto potential>
+constexpr ForceKernel<T> kernel_of(std::string_view name) {
+    return {name, local_force<T, force, dual_force, potential>, fused_stage<T, force>};
+}
+
 #define MOTES_FORCE_WITH(name, potential) \
-    { #name, local_force < T, &Physics < T> ::name##_force, &Physics < T, Dual < T>> ::name##_force, potential> }
+    kernel_of<T, &Physics<T>::name##_force, &Physics<T, Dual<T>>::name##_force, potential>(#name)
 #define MOTES_FORCE(name) MOTES_FORCE_WITH(name, nullptr)
 #define MOTES_FORCE_AND_POTENTIAL(name) MOTES_FORCE_WITH(name, &Physics<T>::name##_potential)
 
 template <class T>
-constexpr NamedKernel<void(const Query<T>&, const double*)> forces[]{
+constexpr ForceKernel<T> forces[]{
     MOTES_FORCE_AND_POTENTIAL(gravity),
     MOTES_FORCE_AND_POTENTIAL(constant),
     MOTES_FORCE_AND_POTENTIAL(radial),

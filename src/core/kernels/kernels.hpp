@@ -34,6 +34,7 @@ template <class T>
 struct Weights {
     std::size_t terms = 0;
     bool with_velocity = true;
+    bool simpson = false;  ///< Positions weigh 1, 1, 1, 0 and velocities 1, 2, 2, 1, as at the end of RK4.
     T time = 0;
     std::array<T, Tableau::max_stages> position{};
     std::array<T, Tableau::max_stages> velocity{};
@@ -45,6 +46,27 @@ template <class T>
 struct StepLength {
     const T* each;
     T all;
+};
+
+/// A stage whose first forces are worked out in the same pass as its positions, so that the additions hide behind the
+/// forces' roots and divisions. For a stage of at most one term, when no force reads velocity.
+template <class T>
+struct FusedStage {
+    const Weights<T>& weights;
+    const State<const T>& from;
+    const StepLength<T>& h;
+    const Tile<T>& tile;
+    const double* arguments;
+    const double* twin_arguments;  ///< Of a second force of the same type, or null.
+    Vectors<T> position;           ///< Where to leave the stage's positions for further forces, or null.
+    Vectors<T> acceleration;
+};
+
+template <class T>
+struct ForceKernel {
+    std::string_view name;
+    void (*run)(const Query<T>&, const double* arguments);
+    void (*run_fused)(const FusedStage<T>&);
 };
 
 /// One substep on the clock.
@@ -94,8 +116,8 @@ struct NamedKernel {
 };
 
 /// The index of the kernel with this name, or the size of the list.
-template <class Function>
-std::size_t kernel_index(std::span<const NamedKernel<Function>> list, std::string_view name) {
+template <class Kernel>
+std::size_t kernel_index(std::span<const Kernel> list, std::string_view name) {
     std::size_t index = 0;
     while (index < list.size() && list[index].name != name) ++index;
     return index;
@@ -107,7 +129,7 @@ struct Kernels {
     using Out = Vectors<T>;
 
     // forces.cpp
-    std::span<const NamedKernel<void(const Query<T>&, const double* arguments)>> forces;
+    std::span<const ForceKernel<T>> forces;
     /// Puts `unweighted` times force_weight() as the answer to the query.
     void (*weigh)(const Query<T>&, In unweighted, const double* arguments);
 
@@ -128,7 +150,7 @@ struct Kernels {
 
     // stepping.cpp
     void (*combine)(const Weights<T>&, std::size_t first, std::size_t count, const State<const T>& from,
-                    StepLength<T> h, const State<T>& to);
+                    const StepLength<T>& h, const State<T>& to);
     /// Each particle's share of the slice, and its time and age at the start of that.
     void (*divide_time)(std::size_t count, const double* birth, const Slice&, T* h, T* time, T* age);
     /// out = base + factor * each * in. `base` and `each` may be null, for 0 and 1.

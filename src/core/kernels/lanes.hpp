@@ -42,6 +42,19 @@ T sum_lanes(const Batch<T>& batch) {
     return values[0];
 }
 
+/// A bit for each lane.
+template <class T>
+std::uint32_t bits_of(const xsimd::batch_bool<T>& mask) {
+#ifdef __AVX512F__
+    return mask.data;
+#else
+    if (!xsimd::any(mask)) return 0;
+    std::array<T, lanes<T>> powers;
+    for (std::size_t lane = 0; lane < lanes<T>; ++lane) powers[lane] = static_cast<T>(1U << lane);
+    return static_cast<std::uint32_t>(sum_lanes(xsimd::select(mask, load(powers.data(), 0), Batch<T>(0))));
+#endif
+}
+
 /// A value and its derivative. Running a formula on these differentiates it.
 template <class T>
 struct Dual {
@@ -129,6 +142,13 @@ void store(const Vectors<T>& columns, std::size_t i, const Vector<Batch<T>>& val
     store(columns.x, i, value.x);
     store(columns.y, i, value.y);
     store(columns.z, i, value.z);
+}
+
+/// Calls use(h), where h(i) is the length of the step for the batch at i.
+template <class T, class Use>
+void with_length(const StepLength<T>& length, const Use& use) {
+    if (length.each != nullptr) return use([each = length.each](std::size_t i) { return load(each, i); });
+    use([all = Batch<T>(length.all)](std::size_t) { return all; });
 }
 
 /// Answers a query with value(i) for each batch from `first` to `end`.

@@ -3,7 +3,7 @@
 namespace motes::MOTES_ISA {
 namespace {
 
-template <class T, std::size_t terms, bool with_velocity, class Length>
+template <class T, std::size_t terms, bool with_velocity, bool simpson, class Length>
 void combine_terms(const Weights<T>& weights, std::size_t first, std::size_t count, const State<const T>& from,
                    Length length, const State<T>& to) {
     const Batch<T> time(weights.time);
@@ -25,42 +25,48 @@ void combine_terms(const Weights<T>& weights, std::size_t first, std::size_t cou
         for (std::size_t i = first; i < first + count; i += lanes<T>) {
             const Batch<T> h = length(i);
             const Batch<T> old_v = load(v, i);
-            Batch<T> drift = time * old_v;
+            if constexpr (simpson) {
+                // Adding first leaves a third of the multiplications, which are what limits this loop.
+                const Batch<T> middle = load(a[1], i) + load(a[2], i);
+                const Batch<T> early = load(a[0], i) + middle;
+                store(new_x, i, xsimd::fma(h, xsimd::fma(h * position[0], early, old_v), load(x, i)));
+                store(new_v, i, xsimd::fma(h * velocity[0], early + (middle + load(a[3], i)), old_v));
+                continue;
+            }
+            Batch<T> pull(0);
             Batch<T> kick(0);
             if constexpr (terms > 0) {
-                Batch<T> pull = position[0] * load(a[0], i);
+                pull = position[0] * load(a[0], i);
                 kick = velocity[0] * load(a[0], i);
                 for (std::size_t j = 1; j < terms; ++j) {
                     pull = xsimd::fma(position[j], load(a[j], i), pull);
                     kick = xsimd::fma(velocity[j], load(a[j], i), kick);
                 }
-                drift = xsimd::fma(h, pull, drift);
             }
+            const Batch<T> drift = terms > 0 ? xsimd::fma(h, pull, time * old_v) : time * old_v;
             store(new_x, i, xsimd::fma(h, drift, load(x, i)));
             if constexpr (with_velocity) store(new_v, i, xsimd::fma(h, kick, old_v));
         }
     }
 }
 
-template <class T, std::size_t terms, bool with_velocity>
-MOTES_KERNEL void combine_some(const Weights<T>& weights, std::size_t first, std::size_t count,
-                               const State<const T>& from, StepLength<T> h, const State<T>& to) {
-    if (h.each != nullptr) {
-        combine_terms<T, terms, with_velocity>(
-            weights, first, count, from, [=](std::size_t i) { return load(h.each, i); }, to);
-    } else {
-        combine_terms<T, terms, with_velocity>(
-            weights, first, count, from, [=](std::size_t) { return Batch<T>(h.all); }, to);
-    }
+template <class T, std::size_t terms, bool with_velocity, bool simpson = false>
+[[gnu::noinline]] MOTES_KERNEL void combine_some(const Weights<T>& weights, std::size_t first, std::size_t count,
+                                                 const State<const T>& from, const StepLength<T>& h,
+                                                 const State<T>& to) {
+    with_length(h, [&](auto length) {
+        combine_terms<T, terms, with_velocity, simpson>(weights, first, count, from, length, to);
+    });
 }
 
 template <class T>
 MOTES_KERNEL void combine(const Weights<T>& weights, std::size_t first, std::size_t count, const State<const T>& from,
-                          StepLength<T> h, const State<T>& to) {
+                          const StepLength<T>& h, const State<T>& to) {
     static constexpr auto table = []<std::size_t... index>(std::index_sequence<index...>) {
         return std::array{combine_some<T, index / 2, index % 2 == 1>...};
     }
     (std::make_index_sequence<2 * (Tableau::max_stages + 1)>());
+    if (weights.simpson) return combine_some<T, 4, true, true>(weights, first, count, from, h, to);
     table[2 * weights.terms + (weights.with_velocity ? 1 : 0)](weights, first, count, from, h, to);
 }
 
