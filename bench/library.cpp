@@ -52,26 +52,35 @@ void memory(const Scene& scene, const Texts& /*arguments*/) {
     const double before = peak_bytes();
     Simulation simulation(scene);
     const double seconds = timed([&] { simulation.run_until(5); });
-    print(seconds, simulation, fmt::format(", \"bytes\": {}", (peak_bytes() - before) / static_cast<double>(simulation.particle_count())));
+    print(seconds, simulation,
+          fmt::format(", \"bytes\": {}", (peak_bytes() - before) / static_cast<double>(simulation.particle_count())));
 }
 
-/// Strain is that of the structural springs, averaged over all frames.
+/// Strain is the mean over the structural springs: at the end, and averaged over all frames.
 void sheet(const Scene& scene, const Texts& arguments) {
     const std::size_t side = std::stoul(arguments.at(0));
     const std::size_t structural = 2 * side * (side - 1);
     Simulation simulation(scene);
     double seconds = 0;
     double strain = 0;
+    double mean_strain = 0;
     for (int frame = 0; frame < 60; ++frame) {
         seconds += timed([&] { simulation.step(); });
         const ParticleView particles = simulation.particles();
+        strain = 0;
         for (const Link& link : std::span(simulation.topology(0)->springs).first(structural)) {
-            strain += std::abs(glm::distance(particles[link.first].position, particles[link.second].position) / link.rest_length - 1);
+            strain += std::abs(glm::distance(particles[link.first].position, particles[link.second].position) /
+                                   link.rest_length -
+                               1) /
+                      static_cast<double>(structural);
         }
+        mean_strain += strain / 60;
     }
     double height = 0;
     for (std::size_t i = 0; i < side * side; ++i) height += simulation.particles()[i].position.y;
-    print(seconds, simulation, fmt::format(", \"strain\": {}, \"y\": {}", strain / 60 / static_cast<double>(structural), height / static_cast<double>(side * side)));
+    print(seconds, simulation,
+          fmt::format(", \"strain\": {}, \"mean_strain\": {}, \"y\": {}", strain, mean_strain,
+                      height / static_cast<double>(side * side)));
 }
 
 void race(const Scene& scene, const Texts& arguments) {
@@ -123,7 +132,8 @@ void gpu(const Scene& scene, const Texts& arguments) {
 /// The same particles as one-pixel GL_POINTS, added into a floating-point picture and nothing more.
 void draw_points(gl::Programs& programs, const Frame& frame, const Camera& camera, glm::ivec2 size) {
     const Layer& layer = frame.layers[0];
-    const gl::Program& program = programs.use("plain_particles.glsl", layer.layout.defines() + "#define COLOR_STOPS 2\n#define GENERATORS 1\n#define AGES\n");
+    const gl::Program& program = programs.use(
+        "plain_particles.glsl", layer.layout.defines() + "#define COLOR_STOPS 2\n#define GENERATORS 1\n#define AGES\n");
     program.set("to_clip", glm::mat4(camera.to_clip(size)));
     program.set("now", split_time(layer.time));
     glClear(GL_COLOR_BUFFER_BIT);
@@ -155,7 +165,8 @@ void draw(const Scene& scene, const Texts& arguments) {
         if (way == "step") simulation.step();
         frame.capture(simulation, scene.view, {}, can);
         if (as_points) light.use(size);
-        as_points ? draw_points(programs, frame, camera, size) : renderer.draw(frame, camera, {target.framebuffer(), {0, 0}, size});
+        as_points ? draw_points(programs, frame, camera, size)
+                  : renderer.draw(frame, camera, {target.framebuffer(), {0, 0}, size});
         glFinish();
     };
     draw_frame(false);
@@ -165,8 +176,11 @@ void draw(const Scene& scene, const Texts& arguments) {
         for (int i = 0; i < frames; ++i) draw_frame(way == "points");
     });
     gl::check_errors();
-    print(seconds / frames, simulation, fmt::format(", \"bytes\": {}, \"renderer\": \"{}\", \"software\": {}",
-          static_cast<double>(simulation.engine(0).bytes()) / static_cast<double>(simulation.particle_count()), can.renderer, can.is_software));
+    print(seconds / frames, simulation,
+          fmt::format(
+              ", \"bytes\": {}, \"renderer\": \"{}\", \"software\": {}",
+              static_cast<double>(simulation.engine(0).bytes()) / static_cast<double>(simulation.particle_count()),
+              can.renderer, can.is_software));
 }
 
 /// What the viewer does for a frame, less the panel.
@@ -204,8 +218,8 @@ int main(int argc, char** argv) {
     using namespace motes;
     try {
         const std::map<std::string, void (*)(const Scene&, const Texts&)> tasks{
-            {"start", start}, {"steady", steady}, {"memory", memory}, {"sheet", sheet}, {"race", race}, {"seek", seek},
-            {"export", export_once}, {"gpu", gpu}, {"draw", draw}, {"frames", frames}};
+            {"start", start}, {"steady", steady},      {"memory", memory}, {"sheet", sheet}, {"race", race},
+            {"seek", seek},   {"export", export_once}, {"gpu", gpu},       {"draw", draw},   {"frames", frames}};
         if (argc < 3) throw InputError("usage: motes_bench TASK SCENE [ARGUMENTS]");
         tasks.at(argv[1])(load_scene(argv[2]).scene, {argv + 3, argv + argc});
     } catch (const std::exception& error) {

@@ -84,7 +84,8 @@ def coupled() -> None:
                                     library("sheet", w.sheet(side, explicit), side, threads=threads),
                                     native_peer("eigen", side, 60, threads))
         for name, timing, target in (("implicit", ours, 3), ("symplectic", fastest, 12)):
-            row(f"sheet {side}, {name}, strain {timing.figures['strain']:.2%}, {threads} thread(s)",
+            row(f"sheet {side}, {name}, {threads} thread(s); strain {timing.figures['strain']:.2%} at the end, "
+                f"{timing.figures['mean_strain']:.2%} over all frames",
                 f"{milliseconds(timing, 60)}, y={timing.figures['y']:.5f}",
                 f"Eigen {milliseconds(eigen, 60)}, {eigen.hash}", eigen.seconds / timing.seconds, f">= {target}",
                 timing.hash)

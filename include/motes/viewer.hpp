@@ -2,8 +2,8 @@
 
 #include "motes/image.hpp"
 #include "motes/race.hpp"
+#include "motes/run.hpp"
 #include "motes/scene_file.hpp"
-#include "motes/simulation.hpp"
 
 /// Windows and pictures. These need the target motes::viewer.
 namespace motes {
@@ -40,5 +40,20 @@ inline void show(const Scene& scene, const ViewerOptions& options = {}) { show(L
 
 /// The simulation as it is now, in its scene's view. Needs no display.
 Image render(const Simulation& simulation, int width = 1280, int height = 720);
+
+struct RenderOptions {
+    int width = 1280;
+    int height = 720;
+    Race race = {};
+    BackendChoice backend = BackendChoice::automatic;
+    int threads = 0;
+    RunOptions run = {};  ///< Where to stop, and which steps to draw.
+    /// Called at the end, with the seconds spent stepping.
+    std::function<void(const Simulation&, double)> on_end = {};
+};
+
+/// Runs a scene with its trails, and draws its frames. If a system halts, the others are drawn to the end, and then
+/// this throws RunError.
+void render(const Scene& scene, const RenderOptions& options, const std::function<void(const Image&)>& on_picture);
 
 }  // namespace motes

@@ -1,9 +1,9 @@
+#include <algorithm>
+#include <cmath>
+
 #include "cli/commands.hpp"
-#include "gl/headless.hpp"
-#include "gpu/gpu_backend.hpp"
 #include "io/files.hpp"
 #include "io/film.hpp"
-#include "viewer/studio.hpp"
 
 namespace motes::cli {
 namespace {
@@ -29,46 +29,28 @@ Cadence cadence_of(const Options& options, const Scene& scene) {
 }  // namespace
 
 void render(const Options& options) {
-    const Scene scene = options.race.applied_to(load(options));
+    const Scene scene = load(options);
     if (options.out.empty() && !options.stats) throw InputError("render needs --out FILE or --stats");
     catch_interrupts();
-    const auto [width, height] = options.size.value_or(std::array{1280, 720});
-    const glm::ivec2 size(width, height);
     const Cadence cadence = cadence_of(options, scene);
-    const std::unique_ptr<Film> film =
-        options.out.empty() ? nullptr : open_film(options.out, cadence.every > 0, size.x, size.y, cadence.frame_rate);
-
-    const gl::HeadlessContext context;
-    Renderer renderer(context.capabilities());
-    Studio studio(renderer);
-    Simulation simulation(scene, {options.threads, wants_previous_positions(scene),
-                                  std::make_shared<GpuBackend>(context.capabilities(), options.backend)});
-    const bool frames_the_end = cadence.every == 0 && !scene.view.has("camera") && !scene.view.has("height");
-    Camera camera = frames_the_end ? Camera(scene.view) : first_camera(simulation);
-    Trails trails;
-    trails.record(simulation);
-    Frame frame;
-
-    const auto step = [&](std::int64_t steps) {
-        for (std::int64_t part = 0; steps > 0; steps -= part) {
-            simulation.step(part = std::min(steps, trails.steps_until_due(simulation)));
-            trails.record(simulation);
-        }
-    };
-    const auto shoot = [&](const Simulation& now) {
-        if (frames_the_end) camera.fit(bounds_of(now, trails));
-        frame.capture(now, scene.view, trails, context.capabilities());
-        const Image image = studio.photograph(frame, camera, size, options.race.panes());
-        if (film) film->add(image);
-    };
     Progress progress;
-    // A picture of a race is worth having even when one runner has blown up.
-    const double seconds = motes::run(simulation, {options.until, options.steps, cadence.every, false, shoot,
-                                                   [&](double share) { progress.show(share); }, step});
-    progress.clear();
-    if (film) film->finish();
-    for (const Failure& failure : simulation.failures()) throw RunError(simulation.explain(failure));
-    if (options.stats) print_stats(simulation, seconds);
+    RenderOptions how{.race = options.race,
+                      .backend = options.backend,
+                      .threads = options.threads,
+                      .run = {.until = options.until,
+                              .steps = options.steps,
+                              .every = cadence.every,
+                              .on_progress = [&](double share) { progress.show(share); }}};
+    if (options.size) std::tie(how.width, how.height) = std::tuple_cat(*options.size);
+    const auto film = options.out.empty()
+                          ? nullptr
+                          : open_film(options.out, cadence.every > 0, how.width, how.height, cadence.frame_rate);
+    how.on_end = [&](const Simulation& simulation, double seconds) {
+        progress.clear();
+        if (film) film->finish();
+        if (options.stats && simulation.failures().empty()) print_stats(simulation, seconds);
+    };
+    motes::render(scene, how, [&](const Image& image) { film ? film->add(image) : void(); });
 }
 
 }  // namespace motes::cli

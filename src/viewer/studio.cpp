@@ -4,9 +4,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include "core/memory.hpp"
-#include "gl/headless.hpp"
 #include "motes/limits.hpp"
-#include "motes/viewer.hpp"
 #include "viewer/legend.hpp"
 #include "viewer/plot_widget.hpp"
 
@@ -70,14 +68,6 @@ Image Studio::chart(const std::vector<Plot>& plots, const View& view) {
         ImGui::End();
     });
     return viewport.read();
-}
-
-Image render(const Simulation& simulation, int width, int height) {
-    const gl::HeadlessContext context;
-    Renderer renderer(context.capabilities());
-    Frame frame;
-    frame.capture(simulation, simulation.scene().view, {}, context.capabilities());
-    return Studio(renderer).photograph(frame, first_camera(simulation), {width, height});
 }
 
 }  // namespace motes

@@ -1,0 +1,19 @@
+# A project that uses Motes: an installed copy, or with -DMOTES_URL=..., one fetched from git.
+cmake_minimum_required(VERSION 3.22)
+project(motes_examples CXX)
+
+if(MOTES_URL)
+    include(FetchContent)
+    FetchContent_Declare(motes GIT_REPOSITORY ${MOTES_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(motes)  # set MOTES_VIEWER for motes::viewer
+elseif(NOT TARGET motes::motes)
+    find_package(motes REQUIRED COMPONENTS viewer)
+endif()
+
+add_executable(no_window no_window.cpp)
+target_link_libraries(no_window PRIVATE motes::motes)
+
+if(TARGET motes::viewer)
+    add_executable(custom_force custom_force.cpp)
+    target_link_libraries(custom_force PRIVATE motes::viewer)
+endif()

@@ -1,0 +1,16 @@
+# find_package(motes) gives motes::motes. With COMPONENTS viewer, it gives motes::viewer too.
+include(CMakeFindDependencyMacro)
+find_dependency(glm)
+find_dependency(fmt)
+find_dependency(OpenMP COMPONENTS CXX)
+find_dependency(tomlplusplus)
+find_dependency(PNG)
+include(${CMAKE_CURRENT_LIST_DIR}/motes-library.cmake)
+
+if(viewer IN_LIST motes_FIND_COMPONENTS)
+    find_dependency(glfw3)
+    find_dependency(OpenGL COMPONENTS EGL)
+    include(${CMAKE_CURRENT_LIST_DIR}/imgui.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/motes-viewer.cmake)
+    set(motes_viewer_FOUND TRUE)
+endif()

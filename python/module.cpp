@@ -1,0 +1,11 @@
+#include "bindings.hpp"
+
+PYBIND11_MODULE(_motes, module) {
+    using namespace motes::python;
+    module.attr("version") = MOTES_VERSION;
+    py::register_exception<motes::InputError>(module, "InputError", PyExc_ValueError);
+    py::register_exception<motes::RunError>(module, "RunError", PyExc_RuntimeError);
+    bind_scene(module);
+    bind_forces(module);
+    bind_simulation(module);
+}

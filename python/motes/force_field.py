@@ -1,0 +1,127 @@
+"""Forces written in Python."""
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _motes
+from .base import Array, Force
+
+Value = TypeVar("Value")
+
+
+class Particles:
+    """All the particles of a system, in order of id, at one stage of a step. Each array is a copy, and yours to keep."""
+
+    def __init__(self, read: Callable[[str], Any], count: int) -> None:
+        self._read = read
+        self._count = count
+
+    def __len__(self) -> int:
+        return self._count
+
+    def _array(self, name: str) -> Array:
+        return np.asarray(self._read(name))
+
+    @cached_property
+    def positions(self) -> Array:
+        """Of shape (particles, 3), as are `velocities` and `birth_positions`."""
+        return self._array("positions")
+
+    @cached_property
+    def velocities(self) -> Array:
+        return self._array("velocities")
+
+    @cached_property
+    def birth_positions(self) -> Array:
+        return self._array("birth_positions")
+
+    @cached_property
+    def masses(self) -> Array:
+        return self._array("masses")
+
+    @cached_property
+    def sizes(self) -> Array:
+        return self._array("sizes")
+
+    @cached_property
+    def ages(self) -> Array:
+        return self._array("ages")
+
+    @cached_property
+    def ids(self) -> npt.NDArray[np.uint64]:
+        return np.asarray(self._read("ids"))
+
+    @cached_property
+    def time(self) -> float:
+        return float(self._read("time"))
+
+
+class Parameter(Generic[Value]):
+    """A number, flag or vector of three that appears in the viewer's panel, and can be edited there live."""
+
+    def __init__(self, default: Value, help: str = "", *, unit: str = "", group: str = "", min: float = -1e30,
+                 max: float = 1e30) -> None:
+        self.default, self.help, self.unit, self.group, self.min, self.max = default, help, unit, group, min, max
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, force: "ForceField | None", owner: type) -> Value:
+        if force is None:
+            return self.default
+        values = getattr(force._in_call, "values", None)
+        value: Value = values[self.name] if values else force._native.get(self.name)
+        return value
+
+
+class ForceField(Force):
+    """The base for a force of your own. It works with every integrator; none needs a derivative from you."""
+
+    _in_call: threading.local
+
+    def __new__(cls, *arguments: Any, **keys: Any) -> Any:
+        force = super().__new__(cls)
+        declared = {name: value for owner in reversed(cls.__mro__) for name, value in vars(owner).items()}
+        parameters = [value for value in declared.values() if isinstance(value, Parameter)]
+        force._native = _motes.declare_force(cls.__name__, cls.__doc__ or "", parameters)
+        force._in_call = threading.local()
+        return force
+
+    def __init__(self, **keys: Any) -> None:
+        for key, value in keys.items():
+            super().__setattr__(key, value)
+
+    def __setattr__(self, key: str, value: Any) -> None:
+        if not key.startswith("_") and any(row["name"] == key for row in self._native.parameters):
+            self._native.set(key, value)
+        else:
+            object.__setattr__(self, key, value)
+
+    def start(self, particles: Particles) -> None:
+        """Called at the start of each run, with the particles of time 0."""
+
+    def acceleration(self, particles: Particles) -> npt.ArrayLike:
+        """Of shape (particles, 3), or (3,) for all alike."""
+        raise NotImplementedError(f"{type(self).__name__} must define acceleration()")
+
+    def _build(self) -> Any:
+        return _motes.owned_force(super()._build(), self)
+
+    def _call(self, method: str, values: dict[str, Any], read: Callable[[str], Any], count: int) -> Array | None:
+        """While it runs, the parameters read as they are in the simulation that calls."""
+        self._in_call.values = values
+        try:
+            result = getattr(self, method)(Particles(read, count))
+        finally:
+            self._in_call.values = None
+        if method == "start":
+            return None
+        array = np.asarray(result)
+        if array.shape not in ((count, 3), (3,)) or array.dtype.kind not in "fiu":
+            raise ValueError(f"{type(self).__name__}.acceleration() must return numbers of shape ({count}, 3) or (3,), "
+                             f"not {array.dtype} of shape {array.shape}")
+        return np.broadcast_to(array, (count, 3))

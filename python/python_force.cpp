@@ -1,0 +1,116 @@
+#include "bindings.hpp"
+#include "core/parallel.hpp"
+
+namespace motes::python {
+namespace {
+
+/// Hands out copies of a tile's columns as they are asked for, until the call that it was made for returns.
+struct TileReader {
+    std::function<py::object(const std::string&)> read;
+};
+
+template <class T>
+py::object read_column(const Tile<T>& tile, const std::string& name) {
+    if (name == "positions") return copy_of(tile.position, tile.count);
+    if (name == "velocities") return copy_of(tile.velocity, tile.count);
+    if (name == "birth_positions") return copy_of(tile.rest, tile.count);
+    if (name == "ids") return copy_of(tile.id, tile.count);
+    if (name == "time") return py::float_(tile.count > 0 ? tile.time[0] : 0);
+    return copy_of(name == "masses" ? tile.mass : name == "sizes" ? tile.size : tile.age, tile.count);
+}
+
+template <class T>
+void add_result(const Query<T>& query, const py::array_t<T>& result) {
+    const auto values = result.template unchecked<2>();
+    parallel_chunks(query.tile.count, 4096, query.threads, [&](std::size_t first, std::size_t count) {
+        for (int axis = 0; axis < 3; ++axis) {
+            T* __restrict out = query.result.axis(axis);
+            if (!query.add) std::fill_n(out + first, count, 0);
+            for (std::size_t i = first; i < first + count; ++i) out[i] += values(i, axis);
+        }
+    });
+}
+
+/// Calls a motes.ForceField of the package, with the whole system at once.
+class PythonForceField final : public ForceField {
+public:
+    PythonForceField(const ForceField& settings, py::object owner)
+        : ForceField(settings), owner_(new py::object(std::move(owner)), [](py::object* object) {
+              const py::gil_scoped_acquire lock;
+              delete object;
+          }) {}
+    explicit PythonForceField(Schema schema) : ForceField(std::move(schema)) {}
+
+    std::unique_ptr<ForceField> clone() const override { return std::make_unique<PythonForceField>(*this); }
+    ForceTraits traits() const override { return {.reads_rest = true, .coupled = true}; }
+
+    void start(const Tile<double>& tile) override {
+        const py::gil_scoped_acquire lock;
+        call("start", tile);
+    }
+    void evaluate(const Query<float>& query) const override { answer(query); }
+    void evaluate(const Query<double>& query) const override { answer(query); }
+
+private:
+    template <class T>
+    py::object call(const char* method, const Tile<T>& tile) const {
+        const auto reader =
+            std::make_shared<TileReader>(TileReader{[&](const std::string& name) { return read_column(tile, name); }});
+        const std::unique_ptr<TileReader, void (*)(TileReader*)> closes(reader.get(),
+                                                                        [](TileReader* open) { open->read = nullptr; });
+        py::dict values;
+        for (const Parameter& parameter : schema().parameters)
+            values[parameter.name.c_str()] = to_python(get(parameter.name));
+        return owner_->attr("_call")(method, values, reader, tile.count);
+    }
+
+    template <class T>
+    void answer(const Query<T>& query) const {
+        if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
+        const py::gil_scoped_acquire lock;
+        // The package has broadcast the result to (count, 3), unless a subclass has replaced that step.
+        const py::array_t<T> result(call("acceleration", query.tile));
+        if (result.ndim() != 2 || static_cast<std::size_t>(result.shape(0)) != query.tile.count ||
+            result.shape(1) != 3) {
+            throw py::value_error("an acceleration must have the shape (particles, 3)");
+        }
+        add_result(query, result);
+    }
+
+    /// Copies of a force are made and dropped without the GIL.
+    std::shared_ptr<py::object> owner_;
+};
+
+Parameter declared(const py::handle& declaration) {
+    const Value initial = from_python(declaration.attr("default"));
+    const Kind kind = initial.get_if<bool>() != nullptr   ? Kind::flag
+                      : initial.get_if<List>() != nullptr ? Kind::vector
+                                                          : Kind::real;
+    const auto text = [&](const char* name) { return declaration.attr(name).cast<std::string>(); };
+    return {text("name"), kind,
+            initial,      text("unit"),
+            text("help"), {declaration.attr("min").cast<double>(), declaration.attr("max").cast<double>()},
+            text("group")};
+}
+
+}  // namespace
+
+void bind_forces(py::module_& module) {
+    py::class_<TileReader, std::shared_ptr<TileReader>>(module, "TileReader")
+        .def("__call__", [](const TileReader& reader, const std::string& name) {
+            if (!reader.read) throw RunError("these particles were only lent for one call; keep their arrays instead");
+            return reader.read(name);
+        });
+    module.def("declare_force", [](std::string name, std::string help, const py::list& declarations) {
+        Schema schema{std::move(name), std::move(help), {}};
+        for (const py::handle& declaration : declarations) schema.parameters.push_back(declared(declaration));
+        PythonForceField force(schema);
+        for (const Parameter& parameter : schema.parameters) force.set(parameter.name, parameter.initial);
+        return Force(force);
+    });
+    // Only the copy that goes into a scene knows its owner, so the two do not keep each other alive.
+    module.def("owned_force",
+               [](const Force& force, py::object owner) { return Force(PythonForceField(*force, std::move(owner))); });
+}
+
+}  // namespace motes::python

@@ -1,0 +1,48 @@
+#include "gl/headless.hpp"
+#include "gpu/gpu_backend.hpp"
+#include "viewer/studio.hpp"
+
+namespace motes {
+
+Image render(const Simulation& simulation, int width, int height) {
+    const gl::HeadlessContext context;
+    Renderer renderer(context.capabilities());
+    Frame frame;
+    frame.capture(simulation, simulation.scene().view, {}, context.capabilities());
+    return Studio(renderer).photograph(frame, first_camera(simulation), {width, height});
+}
+
+void render(const Scene& given, const RenderOptions& options, const std::function<void(const Image&)>& on_picture) {
+    const Scene scene = options.race.applied_to(given);
+    const gl::HeadlessContext context;
+    Renderer renderer(context.capabilities());
+    Studio studio(renderer);
+    Simulation simulation(scene, {options.threads, wants_previous_positions(scene),
+                                  std::make_shared<GpuBackend>(context.capabilities(), options.backend)});
+    const bool frames_the_end = options.run.every == 0 && !scene.view.has("camera") && !scene.view.has("height");
+    Camera camera = frames_the_end ? Camera(scene.view) : first_camera(simulation);
+    Trails trails;
+    trails.record(simulation);
+    Frame frame;
+
+    RunOptions how = options.run;
+    how.stop_at_failure = false;
+    how.stepper = [&](std::int64_t steps) {
+        while (steps > 0) {
+            const std::int64_t part = std::min(steps, trails.steps_until_due(simulation));
+            simulation.step(part);
+            trails.record(simulation);
+            steps -= part;
+        }
+    };
+    how.on_frame = [&](const Simulation& now) {
+        if (frames_the_end) camera.fit(bounds_of(now, trails));
+        frame.capture(now, scene.view, trails, context.capabilities());
+        on_picture(studio.photograph(frame, camera, {options.width, options.height}, options.race.panes()));
+    };
+    const double seconds = run(simulation, how);
+    if (options.on_end) options.on_end(simulation, seconds);
+    for (const Failure& failure : simulation.failures()) throw RunError(simulation.explain(failure));
+}
+
+}  // namespace motes
