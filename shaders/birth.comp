@@ -6,7 +6,7 @@ uniform uint stream;
 uniform uint generator;
 uniform uint first_serial;
 uniform uvec2 first_id;
-uniform dvec2 schedule;  // the first birth, and the time between births
+uniform dvec3 schedule;  // an origin in time, the births since, and the time between births
 uniform float course_dt;
 uniform uint free_count;
 uniform uint first_fresh;
@@ -15,7 +15,7 @@ void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i >= count) return;
     int slot = int(i < free_count ? word(FREE_SLOTS, int(free_count - 1u - i)) : first_fresh + i - free_count);
-    precise double birth = schedule.x + schedule.y * double(i);
+    precise double birth = schedule.x + (schedule.y + double(i)) * schedule.z;
     uvec2 birth_bits = unpackDouble2x32(birth);
     precise double high = packDouble2x32(uvec2(birth_bits.x & 0xe0000000u, birth_bits.y));
 #ifdef COURSE

@@ -28,10 +28,12 @@ vec3 vector_at(int column, int slot) {
 uint generator_of(uint style) { return (style >> 24u) & 127u; }
 
 // Times are pairs of floats. Subtracting like from like keeps an age exact however late it is.
-float age_at(vec2 time, int slot) {
+float time_between(vec2 start, vec2 end) {
 #ifdef COMPUTE
     precise
 #endif
-    float age = (time.x - value_at(BIRTH, slot)) + (time.y - value_at(BIRTH + 1, slot));
-    return age;
+    float span = (end.x - start.x) + (end.y - start.y);
+    return span;
 }
+vec2 birth_of(int slot) { return vec2(value_at(BIRTH, slot), value_at(BIRTH + 1, slot)); }
+float age_at(vec2 time, int slot) { return time_between(birth_of(slot), time); }

@@ -7,11 +7,10 @@ layout(std430, binding = 1) buffer Counters {
     uint free_counts[];      // of each block
 };
 uniform int block_index;
-uniform vec2 start;
-uniform vec2 end;
+uniform vec2 times[65];  // at the start of each step, and at the end
 uniform float step_length;
 uniform int substeps;
-uniform int slices;
+uniform int steps;
 uniform uint first_salt;
 uniform uint held;
 uniform bool energy_is_stale;
@@ -63,8 +62,8 @@ Particle load(int slot) {
     p.mass = value_at(MASS, slot);
     p.size = value_at(SIZE, slot);
     p.id = p.dice = word(ID, slot);
-    p.time = start.x + start.y;
-    p.age = age_at(start, slot);
+    p.time = times[0].x + times[0].y;
+    p.age = age_at(times[0], slot);
     previous = p.x;
 #ifdef CONSERVE_ENERGY
     energy = energy_is_stale || (word(ENERGY, slot) & 0x7fffffffu) > 0x7f800000u ? energy_of(p) : value_at(ENERGY, slot);
@@ -72,27 +71,29 @@ Particle load(int slot) {
     return p;
 }
 
-// Returns the first slice after which it is not finite if `careful`, and otherwise `slices`.
-int run(inout Particle p, bool careful) {
-    float first_age = p.age;
-    for (int slice = 0; slice < slices; ++slice) {
-        float elapsed = float(slice) * step_length;
-        float h = step_length;
-        p.age = first_age + elapsed;
-        p.time = start.x + (start.y + elapsed);
-        p.dice = scramble(p.id) ^ (first_salt + uint(slice));
-        if (slice == slices - substeps) previous = p.x;
+// Returns the first step after which it is not finite if `careful`, and otherwise `steps`. Each step takes its time
+// from the clock, so that no result depends on how steps are grouped into launches.
+int run(inout Particle p, vec2 birth, bool careful) {
+    for (int step = 0; step < steps; ++step) {
+        previous = p.x;
+        for (int substep = 0; substep < substeps; ++substep) {
+            float elapsed = float(substep) * step_length;
+            float h = step_length;
+            p.age = time_between(birth, times[step]) + elapsed;
+            p.time = times[step].x + (times[step].y + elapsed);
+            p.dice = scramble(p.id) ^ (first_salt + uint(step * substeps + substep));
 #if YOUNG
-        float unborn = max(-p.age, 0.0);
-        h -= unborn;
-        p.age += unborn;
-        p.time += unborn;
-        if (h <= 1e-5 * step_length) continue;
+            float unborn = max(-p.age, 0.0);
+            h -= unborn;
+            p.age += unborn;
+            p.time += unborn;
+            if (h <= 1e-5 * step_length) continue;
 #endif
-        p = take(p, h);
-        if (careful && !is_finite(p)) return slice;
+            p = take(p, h);
+        }
+        if (careful && !is_finite(p)) return step;
     }
-    return slices;
+    return steps;
 }
 
 void main() {
@@ -110,13 +111,13 @@ void main() {
     } else
 #endif
     {
-        run(p, false);
+        run(p, birth_of(slot), false);
     }
     if (!is_finite(p)) {
         p = load(slot);
-        int step = min(run(p, true), slices - 1) / substeps;
+        int step = max(min(run(p, birth_of(slot), true), steps - 1), 0);
 #if MORTAL
-        if (age_at(start, slot) + float((step + 1) * substeps) * step_length < lifespan * LIFE_SHARE)
+        if (age_at(times[step + 1], slot) < lifespan * LIFE_SHARE)
 #endif
         {
             atomicMin(first_to_fail[step], p.id);
@@ -124,7 +125,7 @@ void main() {
         }
     }
 #if MORTAL
-    if (age_at(end, slot) >= lifespan * LIFE_SHARE || lifespan < first_lifespan) {
+    if (age_at(times[steps], slot) >= lifespan * LIFE_SHARE || lifespan < first_lifespan) {
         put(LIFESPAN, slot, FREE);
         put(FREE_SLOTS, int(atomicAdd(free_counts[block_index], 1u)), uint(slot));
         return;
@@ -133,7 +134,7 @@ void main() {
     put(POSITION, slot, p.x);
     put(VELOCITY, slot, p.v);
 #ifdef PREVIOUS
-    if (slices > 0) put(PREVIOUS, slot, previous);
+    if (steps > 0) put(PREVIOUS, slot, previous);
 #endif
 #ifdef CONSERVE_ENERGY
     put(ENERGY, slot, energy);

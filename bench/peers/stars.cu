@@ -53,5 +53,6 @@ int main(int, char** argv) {
     for (int step = 0; step < atoi(argv[2]); step += atoi(argv[3])) advance<<<groups, 256>>>(state, n, atoi(argv[3]));
     float y = 0;
     cudaMemcpy(&y, state + n, sizeof y, cudaMemcpyDeviceToHost);
-    printf("{\"seconds\": %.9f, \"hash\": \"y=%.5f\"}\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count(), y);
+    printf("{\"seconds\": %.9f, \"hash\": \"y=%.5f\"}\n",
+           std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count(), y);
 }

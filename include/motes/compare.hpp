@@ -10,6 +10,7 @@ struct CompareOptions {
     int threads = 0;
     /// Called with the share that is done. It may throw to cancel.
     std::function<void(double)> on_progress = {};
+    const std::atomic<bool>* abandoned = nullptr;  ///< See SimulationOptions.
 };
 
 struct Trial {

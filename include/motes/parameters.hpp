@@ -27,6 +27,7 @@ inline constexpr double forever = std::numeric_limits<double>::infinity();
 class List {
 public:
     explicit List(std::vector<double> numbers = {}, std::size_t width = 1);
+    explicit List(std::initializer_list<double> numbers, std::size_t width = 1) : List(std::vector(numbers), width) {}
     explicit List(const std::vector<Vec3>& rows);
 
     std::span<const double> numbers() const { return *numbers_; }
@@ -105,7 +106,12 @@ struct Schema {
 };
 
 using Schemas = std::vector<std::shared_ptr<const Schema>>;
-using Assignments = std::vector<std::pair<std::string, Value>>;
+
+/// Keys and their values. A plain vector would take {"title", "text"} for a pair of iterators.
+struct Assignments : std::vector<std::pair<std::string, Value>> {
+    Assignments() = default;
+    Assignments(std::initializer_list<value_type> values) : vector(values) {}
+};
 
 /// Values for the parameters of a schema. Each is valid by itself at all times; check() tests them together.
 class Settings {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "motes/particles.hpp"
@@ -14,6 +15,9 @@ struct SimulationOptions {
     int threads = 0;                        ///< 0 for one on each core. The result does not depend on it.
     bool keep_previous = false;             ///< Keep each particle's last position, for motion blur.
     std::shared_ptr<Backend> backend = {};  ///< Takes the systems that it can; the CPU runs the rest.
+
+    /// Setting this, from any thread, makes a step throw soon. The simulation is then fit only to be destroyed.
+    const std::atomic<bool>* abandoned = nullptr;
 
     /// For measuring error: keep only about this many particles of each system that draws independent ones. 0 for all.
     std::size_t sample_size = 0;

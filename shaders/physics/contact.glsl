@@ -68,23 +68,36 @@ vec3 shortened(vec3 v, real amount) { return v * max(1.0 - guarded_ratio(amount,
 // A hop shorter than half a step is not worth taking, and ends what would be an endless series of bounces.
 real settling_speed(real normal_acceleration, real h) { return -0.25 * normal_acceleration * h; }
 
-Path rebound(Path path, vec3 n, real restitution, real friction, real h) {
+// `pull` is the acceleration in free flight. Explicit Euler lags behind its own velocity, and so gains twice that lag in
+// speed over any flight; `lag` takes it back.
+Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real friction, real h) {
     real vn = dot(path.v, n);
-    real an = dot(path.a, n);
+    real an = dot(pull, n);
     real impact = max(-vn, real(0.0));
-    real away = restitution * impact;
+    real away = restitution * max(impact - 2.0 * max(dot(lag, n), real(0.0)), real(0.0));
     mask settles = away < settling_speed(an, h);
     away = select(settles, real(0.0), away);
     vec3 sliding = shortened(path.v - n * vn, friction * (impact + away));
-    vec3 final_sliding = shortened(sliding + (path.a - n * an) * path.left, -friction * an * path.left);
-    path.v = sliding + n * away;
-    path.a = select(settles, (final_sliding - sliding) * guarded_ratio(real(1.0), path.left), path.a);
+    vec3 downhill = pull - n * an;
 
     // Pressed into a second surface, it can only run along the crease between the two.
     vec3 crease = unit_or_zero(cross(n, path.support));
-    mask wedged = settles && dot(path.a, path.support) < 0.0 && dot(crease, crease) > 0.0;
-    path.v = select(wedged, crease * dot(path.v, crease), path.v);
-    path.a = select(wedged, crease * dot(path.a, crease), path.a);
+    real inward = dot(downhill, path.support);
+    mask wedged = settles && inward < 0.0 && dot(sliding, path.support) < settling_speed(inward, h) && dot(crease, crease) > 0.0;
+    sliding = select(wedged, crease * dot(sliding, crease), sliding);
+    downhill = select(wedged, crease * dot(downhill, crease), downhill) * path.left;
+
+    // If it settles, it slides for the rest of the step. Friction that stops it does so early; where it would turn, it
+    // starts again from rest, since one push against the final direction would speed it up before the turn.
+    real braking = -friction * an * path.left;
+    vec3 final_sliding = shortened(sliding + downhill, braking);
+    mask turns = settles && braking > 0.0 && dot(sliding, final_sliding) < 0.0;
+    mask stops = settles && dot(final_sliding, final_sliding) == 0.0 && braking > 0.0;
+    final_sliding = select(turns, shortened(downhill, braking), final_sliding);
+    sliding = sliding * select(stops, min(guarded_ratio(length(sliding), length(downhill) + braking), real(1.0)),
+                               select(turns, real(0.0), real(1.0)));
+    path.v = sliding + n * away;
+    path.a = select(settles, (final_sliding - sliding) * guarded_ratio(real(1.0), path.left), pull);
     path.support = select(settles, n, path.support);
     return path;
 }
@@ -96,13 +109,14 @@ Path collide(Flight f, int at, int count) {
     Path path;
     path.x = f.x0;
     path.v = f.v0;
-    path.a = (f.v1 - f.v0) / f.h;
+    vec3 pull = (f.v1 - f.v0) / f.h;
+    path.a = pull;
     path.support = vec3(0.0);
     path.left = f.h;
     path.dead_for = real(-1.0);
     // Until the first contact, a low-order integrator's path differs from its own velocity by this much.
     vec3 lag = (f.x1 - f.x0) / f.h - (f.v0 + f.v1) * 0.5;
-    real reach = taxicab(f.x0) + taxicab(f.x1);
+    real reach = taxicab(f.x0) + taxicab(f.x1) + taxicab(f.v1) * f.h;
     real speed_noise = 8.0 * EPSILON * (taxicab(f.v0) + taxicab(f.v1));
     real acceleration_noise = 8.0 * EPSILON * taxicab(path.a);
     mask touched = f.h < 0.0;
@@ -139,7 +153,7 @@ Path collide(Flight f, int at, int count) {
         path.v += path.a * when;
         path.left = path.left - when;
         if (any_lane(hit)) {
-            Path after = rebound(path, normal, restitution, friction, f.h);
+            Path after = rebound(path, normal, pull, lag, restitution, friction, f.h);
             path.v = select(hit, after.v, path.v);
             path.a = select(hit, after.a, path.a);
             path.support = select(hit, after.support, path.support);

@@ -92,8 +92,10 @@ private:
 
     /// The course's emission follows the scene's own dt at every step length, so all runs have the same particles.
     Simulation start(Scene scene) const {
-        return Simulation(std::move(scene),
-                          {.threads = options_.threads, .sample_size = sample_size, .course_dt = scene_.real("dt")});
+        return Simulation(std::move(scene), {.threads = options_.threads,
+                                             .abandoned = options_.abandoned,
+                                             .sample_size = sample_size,
+                                             .course_dt = scene_.real("dt")});
     }
 
     double advance(Simulation& simulation, double time, std::int64_t every = 0,
@@ -165,8 +167,10 @@ private:
                              std::log2(row.convergence[count - 2].step / now.step));
             if (slopes.size() < 2) continue;
             const double wobble = std::abs(slopes.back() - slopes[slopes.size() - 2]);
-            if (wobble < 0.15 && slopes.back() > 0.3) row.order = slopes.back();
-            if (wobble < 0.02 && steps > own_steps && std::abs(slopes.back() - std::round(slopes.back())) < 0.05) break;
+            // An order is a whole number, so a steady slope between two is still on its way to one.
+            const double distance = std::abs(slopes.back() - std::max(std::round(slopes.back()), 1.0));
+            if (wobble < 0.15) row.order = distance < 0.2 ? std::optional(slopes.back()) : std::nullopt;
+            if (wobble < 0.02 && steps > own_steps && distance < 0.05) break;
         }
         row.exact &= row.error <= 1e-10 * size_;
         if (row.exact) row.order.reset();

@@ -76,6 +76,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       stream(mix_bits(scene->integer("seed") << 32U | (system().has("stream") ? system().integer("stream") : index))),
       // Float cannot tell a smaller error from its own rounding.
       tolerance(std::max(system().real("tolerance"), in_float ? 1e-6 : 0)),
+      abandoned(options.abandoned),
       course_dt(options.course_dt),
       kept(options.sample_size > 0 ? sample_of(system(), options.sample_size) : Selection{}),
       traits(no_force),

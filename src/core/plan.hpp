@@ -42,6 +42,7 @@ struct Plan {
     std::uint64_t stream;  ///< Stands for the seed and the system.
     std::size_t substeps = 1;
     double tolerance;
+    const std::atomic<bool>* abandoned;
     double course_dt;
     Selection kept;  ///< The particles that are simulated at all.
 

@@ -24,7 +24,7 @@ std::size_t substeps_for(const Plan& plan, const Engine* before) {
 void hold(Plan& plan, const command::Grab& grab) {
     // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
     const double h = plan.scene->real("dt") / static_cast<double>(plan.substeps);
-    plan.add(grab_force(grab.id, grab.target, (plan.method() == Integrator::Method::implicit ? 30 : 0.15) / h));
+    plan.add(grab_force(grab.id, grab.target, (plan.method() == Integrator::Method::implicit ? 30 : 0.22) / h));
     plan.held = grab.id;
 }
 

@@ -89,11 +89,14 @@ template <class T>
 void Stepper<T>::require_finite(double time) const {
     if (is_finite()) return;
     const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;
-    for (std::size_t i = 0; i < forces_.tile.count; ++i) {
-        const Vec3 sum = now_.x.at(i) * 0.0 + now_.v.at(i) * 0.0;
-        const bool real_particle = first_ + i < particles_->count;
-        if (sum == Vec3(0) || !real_particle || !is_alive(time - particles_->birth[first_ + i], lifespan[i])) continue;
-        throw StepFailure{forces_.tile.id[i], not_finite};
+    // A pinned particle is seldom the cause: it only shares its neighbour's fate.
+    for (const std::uint32_t pin : {0U, style_pinned}) {
+        for (std::size_t i = 0; i < std::min(forces_.tile.count, particles_->count - first_); ++i) {
+            const bool finite = now_.x.at(i) * 0.0 + now_.v.at(i) * 0.0 == Vec3(0);
+            if (finite || (particles_->style[first_ + i] & style_pinned) != pin) continue;
+            if (is_alive(time - particles_->birth[first_ + i], lifespan[i]))
+                throw StepFailure{forces_.tile.id[i], not_finite};
+        }
     }
 }
 
@@ -165,6 +168,7 @@ State<T> Stepper<T>::spare_state() const {
 
 template <class T>
 void Stepper<T>::take(const Slice& slice) {
+    if (plan_.abandoned != nullptr && *plan_.abandoned) throw RunError("the simulation was abandoned");
     if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(slice);
     divide(slice);
     const State<T> next = spare_state();

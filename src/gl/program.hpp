@@ -31,9 +31,12 @@ public:
     void set(const char* name, const glm::vec3& value) const { glUniform3fv(location(name), 1, &value.x); }
     void set(const char* name, const glm::vec4& value) const { glUniform4fv(location(name), 1, &value.x); }
     void set(const char* name, const glm::uvec2& value) const { glUniform2uiv(location(name), 1, &value.x); }
-    void set(const char* name, const glm::dvec2& value) const { glUniform2dv(location(name), 1, &value.x); }
+    void set(const char* name, const glm::dvec3& value) const { glUniform3dv(location(name), 1, &value.x); }
     void set(const char* name, const glm::mat4& value) const {
         glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x);
+    }
+    void set(const char* name, std::span<const glm::vec2> values) const {
+        glUniform2fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);
     }
     void set(const char* name, std::span<const glm::vec3> values) const {
         glUniform3fv(location(name), static_cast<GLsizei>(values.size()), &values[0].x);

@@ -236,7 +236,8 @@ private:
             block->bind(program);
             program.set("first_serial", static_cast<unsigned>(brood.first_serial + done));
             program.set("first_id", split_id(first_id + (ranks.empty() ? done : 0)));
-            program.set("schedule", glm::dvec2(brood.birth(done), 1 / brood.rate));
+            program.set("schedule",
+                        glm::dvec3(brood.origin, brood.first_offset + static_cast<double>(done), 1 / brood.rate));
             program.set("free_count", static_cast<unsigned>(block->free));
             program.set("first_fresh", static_cast<unsigned>(block->used));
             program.run(count);
@@ -255,11 +256,12 @@ private:
         const bool young = emitter_.births_per_step(*plan_, clock.time(), clock.dt) > 0;
         const gl::Program& program =
             use("step.comp", step_source_, fmt::format("#define MORTAL {:d}\n#define YOUNG {:d}\n", mortal_, young));
-        program.set("start", split_time(clock.time()));
-        program.set("end", split_time(clock.time(steps)));
+        std::array<glm::vec2, max_launch_steps + 1> times{};
+        for (std::int64_t step = 0; step <= steps; ++step) times.at(step) = split_time(clock.time(step));
+        program.set("times", std::span<const glm::vec2>(times));
         program.set("step_length", clock.dt / static_cast<double>(plan_->substeps));
         program.set("substeps", static_cast<int>(plan_->substeps));
-        program.set("slices", static_cast<int>(steps * plan_->substeps));
+        program.set("steps", static_cast<int>(steps));
         program.set("first_salt", slices_);
         program.set("held", static_cast<unsigned>(plan_->held.value_or(nobody)));
         program.set("energy_is_stale", static_cast<int>(energy_is_stale_));

@@ -31,19 +31,14 @@ public:
     explicit CsvReader(const std::filesystem::path& path) : path_(path) {}
 
     PointTable read(std::string_view text) {
+        const bool has_header = skip_past_header(text);
         while (!text.empty()) {
             ++line_number_;
-            std::string_view line = take_line(text);
-            const bool comment = trimmed(line).starts_with('#');
-            if (line.find_first_not_of(" \t;,\"") == std::string_view::npos) continue;
-            if (fields_.empty()) {
-                if (take_header(comment ? line.substr(line.find('#') + 1) : line) || comment ||
-                    !starts_without_header(line))
-                    continue;
-            }
-            if (!comment) take_row(line);
+            const std::string_view line = take_line(text);
+            if (line.find_first_not_of(" \t;,\"") == std::string_view::npos || trimmed(line).starts_with('#')) continue;
+            if (!has_header && fields_.empty()) start_without_header(line);
+            take_row(line);
         }
-        if (fields_.empty()) fail("no header row names the columns x and y");
         finish_colors();
         return std::move(table_);
     }
@@ -77,21 +72,31 @@ private:
         return false;
     }
 
-    /// Rows of two or three numbers can only be positions. Any other line before the header is a title.
-    bool starts_without_header(std::string_view line) {
-        for (const char separator : separators) {
-            split(line, separator, cells_);
-            const auto is_number = [](std::string_view cell) {
-                return parse_number(with_decimal_point(cell)).has_value();
-            };
-            if (cells_.size() < 2 || !std::ranges::all_of(cells_, is_number)) continue;
-            if (cells_.size() > 3) fail("add a header row that names these columns, such as x,y,z,vx,vy,vz,mass");
-            fields_ = {PointTable::x, PointTable::y, PointTable::z};
-            fields_.resize(cells_.size());
-            separator_ = separator;
+    /// Lines above the header are titles. With no header, nothing is skipped.
+    bool skip_past_header(std::string_view& text) {
+        constexpr std::size_t most_titles = 50;
+        std::string_view rest = text;
+        for (line_number_ = 1; line_number_ <= most_titles && !rest.empty(); ++line_number_) {
+            const std::string_view line = take_line(rest);
+            if (!take_header(trimmed(line).starts_with('#') ? line.substr(line.find('#') + 1) : line)) continue;
+            text = rest;
             return true;
         }
+        line_number_ = 0;
         return false;
+    }
+
+    /// Rows of two or three numbers can only be positions.
+    void start_without_header(std::string_view line) {
+        separator_ =
+            *std::find_if(separators.begin(), separators.end() - 1, [&](char c) { return line.find(c) != line.npos; });
+        split(line, separator_, cells_);
+        while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+        if (cells_.size() < 2 || cells_.size() > 3 || !parse_number(with_decimal_point(cells_[0]))) {
+            fail("add a header row that names these columns, such as x,y,z,vx,vy,vz,mass");
+        }
+        fields_ = {PointTable::x, PointTable::y, PointTable::z};
+        fields_.resize(cells_.size());
     }
 
     static std::string with_decimal_point(std::string_view cell) {

@@ -66,36 +66,39 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
         return std::array{columns[0][i], columns[1][i], columns[2][i]};
     };
 
-    std::string xml = fmt::format(
-        "<?xml version=\"1.0\"?>\n"
-        "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
-        "<UnstructuredGrid>\n<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n<Points>\n",
-        points, points + springs.size());
-    xml += add("position", real, 3, real_bytes,
-               [&](const auto& e, std::size_t i) { return triple(e.particles.position, i); });
-    xml += "</Points>\n<PointData>\n";
-    xml += add("velocity", real, 3, real_bytes,
-               [&](const auto& e, std::size_t i) { return triple(e.particles.velocity, i); });
-    xml += add("id", "UInt64", 1, 8, [](const auto& e, std::size_t i) { return e.particles.id[i]; });
-    xml += add("system", "UInt32", 1, 4, [](const auto& e, std::size_t) { return e.system; });
-    xml += add("mass", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.mass[i]; });
-    xml += add("age", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.age(i); });
-    xml += add("radius", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.size[i]; });
-    xml += add("color", "UInt8", 3, 1, [](const auto& e, std::size_t i) { return e.color_bytes(i); });
+    // The XML lists the arrays from last to first. meshio finds each by its offset while it rewrites the offsets, and
+    // in the usual order it can meet one that it has rewritten.
+    std::string xml = "</Points>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
+    const auto prepend = [&](const std::string& text) { xml.insert(0, text); };
+    prepend(add("position", real, 3, real_bytes,
+                [&](const auto& e, std::size_t i) { return triple(e.particles.position, i); }));
+    prepend("</PointData>\n<Points>\n");
+    prepend(add("velocity", real, 3, real_bytes,
+                [&](const auto& e, std::size_t i) { return triple(e.particles.velocity, i); }));
+    prepend(add("id", "UInt64", 1, 8, [](const auto& e, std::size_t i) { return e.particles.id[i]; }));
+    prepend(add("system", "UInt32", 1, 4, [](const auto& e, std::size_t) { return e.system; }));
+    prepend(add("mass", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.mass[i]; }));
+    prepend(add("age", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.age(i); }));
+    prepend(add("radius", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.size[i]; }));
+    prepend(add("color", "UInt8", 3, 1, [](const auto& e, std::size_t i) { return e.color_bytes(i); }));
 
     // A vertex cell for each particle, then a line for each spring.
     constexpr std::uint8_t vertex = 1;
     constexpr std::uint8_t line = 3;
-    xml += "</PointData>\n<Cells>\n";
-    xml += arrays.add_computed("connectivity", "Int32", points + 2 * springs.size(), [&](std::size_t i) {
+    prepend("</Cells>\n<PointData>\n");
+    prepend(arrays.add_computed("connectivity", "Int32", points + 2 * springs.size(), [&](std::size_t i) {
         return i < points ? static_cast<std::uint32_t>(i) : springs[(i - points) / 2][(i - points) % 2];
-    });
-    xml += arrays.add_computed("offsets", "Int32", points + springs.size(), [&](std::size_t i) {
+    }));
+    prepend(arrays.add_computed("offsets", "Int32", points + springs.size(), [&](std::size_t i) {
         return static_cast<std::uint32_t>(i < points ? i + 1 : points + 2 * (i + 1 - points));
-    });
-    xml += arrays.add_computed("types", "UInt8", points + springs.size(),
-                               [&](std::size_t i) { return i < points ? vertex : line; });
-    file.write(xml + "</Cells>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_");
+    }));
+    prepend(arrays.add_computed("types", "UInt8", points + springs.size(),
+                                [&](std::size_t i) { return i < points ? vertex : line; }));
+    file.write(fmt::format(
+        "<?xml version=\"1.0\"?>\n"
+        "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
+        "<UnstructuredGrid>\n<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n<Cells>\n{}",
+        points, points + springs.size(), xml));
     arrays.write_data();
     file.write("\n</AppendedData>\n</VTKFile>\n");
 }

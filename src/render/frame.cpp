@@ -53,7 +53,9 @@ std::vector<Particle> some_particles(Engine& engine) {
 
 /// A scale stays put until the values leave it or shrink to a small part of it, so that colours do not flicker.
 double steady_scale(double before, double needed) {
-    return needed > before || needed < before / 5 ? round_number_above(needed) : before;
+    if (needed <= before && needed >= before / 3) return before;
+    const double tenth = round_number_above(needed) / 10;
+    return tenth * std::max(std::ceil(1.1 * needed / tenth), 1.0);
 }
 
 void add_vectors(Layer& layer, const Frame& frame, Engine& engine, const Painter& paint) {

@@ -8,11 +8,9 @@ namespace motes {
 
 ComparisonJob::ComparisonJob(Scene scene, Texts integrators) {
     result_ = std::async(std::launch::async, [this, scene = std::move(scene), integrators = std::move(integrators)] {
-        const auto report = [this](double share) {
-            progress_ = share;
-            if (cancelled_) throw RunError("cancelled");
-        };
-        return compare(scene, {.integrators = integrators, .threads = 1, .on_progress = report});
+        const auto report = [this](double share) { progress_ = share; };
+        return compare(scene,
+                       {.integrators = integrators, .threads = 1, .on_progress = report, .abandoned = &cancelled_});
     });
 }
 

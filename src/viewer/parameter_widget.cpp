@@ -155,7 +155,7 @@ bool edit_parameter(Desk& desk, Settings& settings, std::string_view key) {
     }
     desk.bench.attempt([&] {
         if (value == resting) {
-            ImGui::TextDisabled("%s", value.empty()             ? "not set"
+            ImGui::TextDisabled("%s", value.empty()             ? "off"
                                       : value == Value(forever) ? "no limit"
                                                                 : value.get_if<std::string>()->c_str());
         } else if (const auto edited = edit_value(desk, parameter, value)) {

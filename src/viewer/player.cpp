@@ -6,6 +6,7 @@ Player::Player(const Scene& scene, int threads, std::shared_ptr<GpuBackend> back
     : theatre_(scene, threads, std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
 
 Player::~Player() {
+    theatre_.abandon();
     {
         const std::lock_guard lock(mutex_);
         closing_ = true;

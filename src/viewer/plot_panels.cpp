@@ -75,8 +75,9 @@ void draw_comparison(Desk& desk) {
     }
     if (desk.comparison.empty()) return;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Appearing, {0.5, 0.5});
-    ImGui::SetNextWindowSize({std::min(em(66), screen.x), std::min(em(46), screen.y)}, ImGuiCond_Appearing);
+    ImGui::SetNextWindowPos({screen.x - std::min(em(28.5), screen.x / 2), screen.y / 2}, ImGuiCond_Appearing,
+                            {0.5, 0.5});
+    ImGui::SetNextWindowSize({std::min(em(56), screen.x), std::min(em(42), screen.y)}, ImGuiCond_Appearing);
     bool open = true;
     ImGui::Begin("Comparison", &open, ImGuiWindowFlags_NoCollapse);
     desk.cover();

@@ -8,7 +8,7 @@ Theatre::Theatre(const Scene& scene, int threads, std::shared_ptr<GpuBackend> ba
     : threads_(threads), backend_(std::move(backend)), timeline_(start(scene)) {}
 
 Timeline Theatre::start(const Scene& scene) const {
-    return Timeline(scene, {threads_, wants_previous_positions(scene), backend_});
+    return Timeline(scene, {threads_, wants_previous_positions(scene), backend_, &abandoned_});
 }
 
 bool Theatre::needs_context(const Order& order) const {
@@ -115,6 +115,7 @@ void Theatre::perform(const Order& order, Report& report) {
         change(order, report);
         advance(order, report);
     });
+    if (abandoned_) return;
     attempt([&] { describe(report); });
     attempt([&] { report.frame.capture(simulation(), order.view, trails_, backend_->capabilities); });
     attempt([&] { watch(order, report); });

@@ -80,6 +80,8 @@ public:
     /// Whether the order may make OpenGL calls.
     bool needs_context(const Order& order) const;
     const Simulation& simulation() const { return timeline_.simulation(); }
+    /// From any thread: cuts short the order in hand. Only destruction may follow.
+    void abandon() { abandoned_ = true; }
     double stepping_seconds() const { return stepping_seconds_; }
 
 private:
@@ -89,6 +91,7 @@ private:
     void watch(const Order& order, Report& report);
     void describe(Report& report);
 
+    std::atomic<bool> abandoned_ = false;
     int threads_;
     std::shared_ptr<GpuBackend> backend_;
     Timeline timeline_;

@@ -48,8 +48,9 @@ public:
             if (desk_.names_widgets) write_state_file(desk_, options_.state_file);
         }
         if (desk_.film) desk_.toggle_recording();
+        if (!options_.on_close) return;
         const Theatre& theatre = bench_.settle();
-        if (options_.on_close) options_.on_close(theatre.simulation(), theatre.stepping_seconds());
+        options_.on_close(theatre.simulation(), theatre.stepping_seconds());
     }
 
 private:

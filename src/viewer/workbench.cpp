@@ -101,6 +101,8 @@ bool Workbench::update() {
     if (fresh) take_report();
     if (player_->is_busy()) return fresh;
 
+    // Only now is it known how far play had gone.
+    if (steps_asked_ != 0) seek((order_.restart && !order_.goal ? 0 : goal()) + std::exchange(steps_asked_, 0));
     std::int64_t steps = 0;
     if (paused || order_.goal) {
         since_play_ = {};
@@ -138,16 +140,13 @@ void Workbench::seek(std::int64_t step) {
 }
 
 void Workbench::step(std::int64_t count) {
-    // Play may have gone beyond the last report.
-    if (!order_.goal && !order_.restart && player_->is_busy()) {
-        player_->settle();
-        if (player_->collect()) take_report();
-    }
-    seek((order_.restart && !order_.goal ? 0 : goal()) + count);
+    paused = has_news_ = true;
+    steps_asked_ += count;
 }
 
 void Workbench::restart() {
     order_ = {};
+    steps_asked_ = 0;
     has_news_ = true;
     attempt([&] { order_.restart = race_.applied_to(document.scene()); });
 }

@@ -86,6 +86,7 @@ private:
     std::unique_ptr<Player> player_;
     Order order_;  ///< What has gathered for the next one.
     bool has_news_ = true;
+    std::int64_t steps_asked_ = 0;
     std::optional<std::int64_t> pause_at_;
     Playback playback_;
     Stopwatch since_play_;

@@ -1,0 +1,150 @@
+#include <numeric>
+
+#include "graphics/context.hpp"
+#include "viewer/studio.hpp"
+
+namespace motes {
+namespace {
+
+class Drawing : public GraphicsTest {
+protected:
+    /// A flat view in which a metre is a pixel, with the origin at the lower left.
+    static Scene stage(const Generator& generator, const Assignments& drawing = {}) {
+        Scene scene = scene_of("euler", 1, {generator});
+        scene.set("precision", "float");
+        scene.view =
+            View({{"height", side}, {"target", {side / 2.0, side / 2.0, 0}}, {"background", {0, 0, 0}}, {"bloom", 0}});
+        for (const auto& [key, value] : drawing) scene.systems[0].set(key, value);
+        return scene;
+    }
+
+    Image draw(const Simulation& simulation, const Trails& trails = {}) {
+        frame.capture(simulation, simulation.scene().view, trails, can);
+        return Studio(renderer).photograph(frame, first_camera(simulation), {side, side});
+    }
+
+    /// The red light in the whole picture, before tone mapping.
+    double total_light(const Scene& scene, std::shared_ptr<Backend> backend = {}) {
+        draw(Simulation(scene, {.backend = std::move(backend)}));
+        std::vector<float> reds(std::size_t{side} * side);
+        glBindFramebuffer(GL_FRAMEBUFFER, renderer.light().framebuffer());
+        glReadPixels(0, 0, side, side, GL_RED, GL_FLOAT, reds.data());
+        return std::accumulate(reds.begin(), reds.end(), 0.0);
+    }
+
+    static glm::ivec3 pixel(const Image& image, int x, int y) {
+        const std::uint8_t* bytes = &image.pixels[std::size_t{4} * ((side - 1 - y) * side + x)];
+        return {bytes[0], bytes[1], bytes[2]};
+    }
+
+    static constexpr int side = 256;
+    Renderer renderer{can};
+    Frame frame;
+};
+
+TEST_F(Drawing, ALargeParticleOffScreenStillShows) {
+    const Image image = draw(Simulation(
+        stage(HoseGenerator({{"count", 1}, {"position", {-20, 128, 0}}, {"size", 100}}), {{"shape", "sphere"}})));
+    int lit = 0;
+    for (int x = 0; x < side; ++x) lit += pixel(image, x, 128).r > 0 ? 1 : 0;
+    EXPECT_EQ(lit, 80);
+}
+
+TEST_F(Drawing, BrightnessDoesNotJumpBetweenSplatsAndQuads) {
+    for (const double radius : {0.02, 0.5, 0.99, 1.01, 1.5, 4.0}) {
+        const Scene scene =
+            stage(BoxGenerator({{"count", 4000}, {"min", {20, 20, 0}}, {"max", {236, 236, 0}}, {"size", radius}}));
+        EXPECT_NEAR(total_light(scene) / (4000 * M_PI / 3 * radius * radius), 1, 0.01) << radius;
+        if (can.has_compute) {
+            EXPECT_NEAR(total_light(scene, gpu) / total_light(scene), 1, 1e-3) << radius;
+        }
+    }
+}
+
+TEST_F(Drawing, AMillionParticlesOnOnePixelDoNotOverflow) {
+    const Scene scene =
+        stage(HoseGenerator({{"count", can.has_compute ? 1e6 : 1e5}, {"position", {100.5, 100.5, 0}}, {"size", 0.9}}),
+              {{"brightness", 50}});
+    EXPECT_NEAR(total_light(scene) / (scene.systems[0].generators[0].real("count") * 50 * M_PI / 3 * 0.81), 1,
+                can.has_compute ? 1e-5 : 0.05);
+    EXPECT_EQ(pixel(draw(Simulation(scene)), 100, 100), glm::ivec3(255));
+}
+
+TEST_F(Drawing, AlphaBlendingPutsTheNearerInFrontFromEitherSide) {
+    const Generator pair =
+        PointsGenerator({{"positions", std::vector<Vec3>{{128, 128, 5}, {128, 128, -5}, {128, 128, 0}}},
+                         {"colors", std::vector<Vec3>{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}},
+                         {"size", 40}});
+    for (const auto& backend : {std::shared_ptr<GpuBackend>(), can.has_compute ? gpu : nullptr}) {
+        for (const double z : {100, -100}) {
+            Scene scene = stage(pair, {{"blend", "alpha"}});
+            scene.view.set("camera", {128, 128, z});
+            const glm::ivec3 color = pixel(draw(Simulation(scene, {.backend = backend})), 128, 128);
+            EXPECT_GT(z > 0 ? color.r : color.b, 190);
+            EXPECT_LT(color.g + (z > 0 ? color.b : color.r), 20);
+        }
+    }
+}
+
+TEST_F(Drawing, ASolidHidesTheParticlesBehindIt) {
+    Scene scene =
+        stage(BoxGenerator({{"count", 4000}, {"min", {120, 120, -90}}, {"max", {136, 136, -80}}, {"size", 0.5}}));
+    scene.systems[0].colliders.emplace_back("sphere", Assignments{{"center", {128, 128, 0}}, {"radius", 40}});
+    const double with_particles = total_light(scene);
+    scene.systems[0].generators.clear();
+    EXPECT_NEAR(with_particles, total_light(scene), 1e-3);
+}
+
+TEST_F(Drawing, ColourFadesOverLifeInThePlainLook) {
+    Scene scene = stage(HoseGenerator({{"count", 1},
+                                       {"position", {100.5, 100.5, 0}},
+                                       {"lifespan", 4},
+                                       {"color", {1, 0, 0}},
+                                       {"dead_color", {0, 0, 1}}}));
+    scene.view.set("look", "plain");
+    const Image image = draw(after(scene, 1));
+    EXPECT_EQ(pixel(image, 101, 99), glm::ivec3(191, 0, 64));
+    EXPECT_EQ(pixel(image, 102, 100), glm::ivec3(0));
+}
+
+TEST_F(Drawing, ASpriteShowsTheUsersSheet) {
+    const TemporaryFolder folder;
+    Image sheet{4, 4, {}};
+    for (int i = 0; i < 16; ++i) sheet.pixels.insert(sheet.pixels.end(), {0, 255, 0, 255});
+    write_png(sheet, folder.path / "sheet.png");
+    const Scene scene =
+        stage(HoseGenerator({{"count", 1}, {"position", {128, 128, 0}}, {"size", 30}}),
+              {{"shape", "sprite"}, {"sprite", (folder.path / "sheet.png").string()}, {"sprite_grid", List({2, 2})}});
+    EXPECT_EQ(pixel(draw(Simulation(scene)), 140, 128), glm::ivec3(0, 203, 0));
+}
+
+TEST_F(Drawing, VectorsAndTrailsOfACrowdComeFromAStableSample) {
+    Scene scene = stage(BoxGenerator({{"count", 200000}, {"velocity", {1, 0, 0}}}), {{"trail", 5}, {"shape", "none"}});
+    scene.view.set("vectors", 1);
+    Simulation simulation(scene);
+    Trails trails;
+    for (int step = 0; step < 3; ++step, simulation.step()) trails.record(simulation);
+    draw(simulation, trails);
+    EXPECT_EQ(frame.layers[0].sample_stride, 256);
+    EXPECT_LT(frame.layers[0].lines.size(), 20000);
+    EXPECT_EQ(trails.records(0).front().particles.back().id, trails.records(0).back().particles.back().id);
+}
+
+TEST_F(Drawing, EveryBuiltInSceneShowsSomething) {
+    for (const std::string& name : built_in_scenes()) {
+        const Scene scene = load_scene(name).scene;
+        const Image image = draw(after(scene, 40 * scene.real("dt")));
+        int bright = 0;
+        for (std::size_t i = 0; i < image.pixels.size(); ++i) bright += i % 4 != 3 && image.pixels[i] > 120 ? 1 : 0;
+        EXPECT_GT(bright, 5) << name;
+    }
+}
+
+TEST_F(Drawing, AnEmptyViewportIsNoError) {
+    draw(Simulation(load_scene("galaxy").scene));
+    for (const glm::ivec2 size : {glm::ivec2(0, 0), glm::ivec2(800, 0)})
+        EXPECT_NO_THROW(renderer.draw(frame, Camera(), {0, {0, 0}, size}));
+}
+
+}  // namespace
+}  // namespace motes

@@ -1,0 +1,221 @@
+#include "graphics/context.hpp"
+#include "random_formula.hpp"
+
+namespace motes {
+namespace {
+
+class Gpu : public GraphicsTest {
+protected:
+    static Generator lively(const std::string& type = "box") {
+        return Generator(type, {{"rate", 2003},
+                                {"velocity_randomness", 2},
+                                {"lifespan", 0.15},
+                                {"lifespan_randomness", 0.8},
+                                {"mass_randomness", 0.5},
+                                {"size_randomness", 0.5}});
+    }
+
+    /// Moves each of the type's own numbers off its default, so that a swapped argument shows.
+    static void vary(Settings& settings) {
+        double nudge = 0;
+        for (const Parameter& parameter : settings.schema().parameters) {
+            if (!parameter.group.empty() && parameter.group != "contact") continue;
+            nudge += 0.07;
+            if (parameter.kind == Kind::real)
+                settings.set(parameter.name, std::min(settings.real(parameter.name), 12.0) + nudge);
+            if (parameter.kind == Kind::vector || parameter.kind == Kind::direction) {
+                settings.set(parameter.name,
+                             settings.vector(parameter.name) * 0.8 + Vec3(0.1, 0.2 * nudge, 0.3 * nudge));
+            }
+        }
+    }
+
+    /// A particle that grazes an edge may be put on either side of it by rounding; `strays` of them are allowed.
+    static void expect_alike(const Simulation& on_gpu, const Simulation& on_cpu, int strays = 0) {
+        ASSERT_TRUE(on_gpu.engine(0).on_gpu());
+        const auto expected = all_of(on_cpu);
+        const auto actual = all_of(on_gpu);
+        ASSERT_GT(expected.size(), 0);
+        ASSERT_EQ(actual.size(), expected.size());
+        for (std::size_t i = 0; i < actual.size(); ++i) {
+            ASSERT_EQ(std::tie(actual[i].id, actual[i].style), std::tie(expected[i].id, expected[i].style));
+            ASSERT_NEAR(actual[i].mass, expected[i].mass, 1e-6);
+            ASSERT_NEAR(actual[i].age, expected[i].age, 1e-7);
+            const bool close = glm::distance(actual[i].position, expected[i].position) <
+                                   2e-5 * (1 + glm::length(expected[i].position)) &&
+                               glm::distance(actual[i].velocity, expected[i].velocity) <
+                                   2e-4 * (1 + glm::length(expected[i].velocity));
+            ASSERT_TRUE(close || strays-- > 0) << "particle " << actual[i].id << " is off by "
+                                               << glm::distance(actual[i].position, expected[i].position);
+        }
+    }
+
+    void expect_agreement(Scene scene, int strays = 0) {
+        scene.set("precision", "float");
+        Simulation on_gpu(scene, {.backend = gpu});
+        Simulation on_cpu(scene);
+        for (const int steps : {1, 16, 3, 10}) on_gpu.step(steps);
+        on_cpu.step(30);
+        expect_alike(on_gpu, on_cpu, strays);
+    }
+};
+
+TEST_F(Gpu, EveryLocalForceAgreesWithTheCpu) {
+    for (const auto& type : ForceField::types()) {
+        SCOPED_TRACE(type->name);
+        Force force(type->name);
+        if (force->traits().coupled) continue;
+        vary(*force);
+        expect_agreement(scene_of("midpoint", 0.01, {lively()}, {force}));
+    }
+}
+
+TEST_F(Gpu, EveryGeneratorAgreesWithTheCpu) {
+    for (const auto& type : Generator::types()) {
+        SCOPED_TRACE(type->name);
+        if (Generator(type->name).is_body()) continue;
+        Generator generator = lively(type->name);
+        vary(generator);
+        for (const char* key : {"radial_speed", "orbit_speed", "size_power"}) generator.set(key, 1.5);
+        expect_agreement(scene_of("euler", 0.01, {generator, lively("hose")}, {GravityForceField()}));
+    }
+    const Generator points =
+        PointsGenerator({{"positions", std::vector<Vec3>{{1, 2, 3}, {4, 5, 6}}}, {"pinned", List({1})}});
+    expect_agreement(scene_of("euler", 0.01, {HoseGenerator({{"count", 5}}), points, lively()}, {GravityForceField()}));
+    for (const char* name : {"hoses.txt", "ring.txt", "wind.txt"}) expect_agreement(load_scene(name).scene);
+}
+
+TEST_F(Gpu, EveryFixedStepIntegratorAgreesWithTheCpu) {
+    for (const Integrator& integrator : Integrator::all()) {
+        SCOPED_TRACE(integrator.name);
+        if (integrator.method != Integrator::Method::fixed_step) continue;
+        Scene scene = scene_of(integrator.name, 0.01, {lively()},
+                               {RadialForceField(90), formula("vy + sin(40 * t)", "-9 * vy", "age")});
+        scene.systems[0].set("substeps", 2);
+        expect_agreement(scene);
+    }
+    Scene rescaled = scene_of("euler", 0.01, {lively()}, {RadialForceField(20), GravityForceField()});
+    rescaled.systems[0].set("conserve_energy", true);
+    expect_agreement(rescaled, 3);
+}
+
+TEST_F(Gpu, EveryColliderRegionAndConstraintAgreesWithTheCpu) {
+    Generator rain = lively("plane");
+    rain.set("point", {0, 1.5, 0});
+    rain.set("velocity", {0, -12, 0});
+    for (const auto& type : Collider::types()) {
+        SCOPED_TRACE(type->name);
+        Collider collider(type->name);
+        vary(collider);
+        expect_agreement(scene_of("rk4", 0.01, {rain}, {GravityForceField()}, {collider}), 3);
+        Force confined = GravityForceField();
+        confined->region = Shape(type->name);
+        confined->set("scale_by_size", true);
+        expect_agreement(scene_of("euler", 0.01, {lively()}, {confined}), 1);
+    }
+    expect_agreement(scene_of("rk4", 0.01, {rain}, {}, {Collider("sphere", {{"kill", true}, {"use_size", true}})}));
+    for (const auto& type : Constraint::types()) {
+        SCOPED_TRACE(type->name);
+        Scene scene = scene_of("euler", 0.01, {lively()});
+        vary(scene.systems[0].constraints.emplace_back(type->name));
+        if (type->name == "respawn") scene.systems[0].constraints[0].set("start_max", {0.5, 0.5, 0.5});
+        expect_agreement(scene, 1);
+    }
+}
+
+TEST_F(Gpu, RandomFormulasAgreeWithPlainScalarArithmetic) {
+    std::mt19937 random(5);
+    const Vec3 at(0.75, -1.25, 0.5);
+    for (int trial = 0; trial < 12; ++trial) {
+        const std::array f{RandomFormula::make(random, at, 3), RandomFormula::make(random, at, 3),
+                           RandomFormula::make(random, at, 3)};
+        Scene scene = scene_of("euler", 1, {point(at, Vec3(0))}, {formula(f[0].text, f[1].text, f[2].text)});
+        scene.set("precision", "float");
+        Simulation simulation(scene, {.backend = gpu});
+        simulation.step();
+        EXPECT_VECTOR(simulation.particles()[0].velocity, Vec3(f[0].value, f[1].value, f[2].value), 1e-4)
+            << f[0].text << f[1].text << f[2].text;
+    }
+}
+
+TEST_F(Gpu, RepeatsExactlyThroughRestartsSnapshotsAndAnyLooking) {
+    Simulation simulation(load_scene("fountain").scene, {.backend = gpu});
+    simulation.step(150);
+    Simulation snapshot = simulation;
+    simulation.step(150);
+    snapshot.step(150);
+    EXPECT_EQ(snapshot.hash(), simulation.hash());
+    snapshot.restart();
+    run(snapshot, {.steps = 300, .every = 7});
+    EXPECT_EQ(snapshot.hash(), simulation.hash());
+}
+
+TEST_F(Gpu, ASliderCompilesNothingAndEditsAgreeWithTheCpu) {
+    Scene scene =
+        scene_of("rk4", 0.01, {lively("hose"), lively()},
+                 {Force("formula", {{"acceleration", Texts{"k", "0", "0"}}, {"parameters", NamedNumbers{{"k", 1}}}})});
+    scene.set("precision", "float");
+    Simulation on_gpu(scene, {.backend = gpu});
+    Simulation on_cpu(scene);
+    const auto both = [&](const std::function<void(Scene&)>& change) {
+        for (Simulation* simulation : {&on_gpu, &on_cpu}) {
+            edit(*simulation, simulation->scene(), change);
+            simulation->step(6);
+        }
+        expect_alike(on_gpu, on_cpu);
+    };
+    both([](Scene&) {});
+    const std::size_t programs = gpu->programs.size();
+    both([](Scene& s) {
+        s.systems[0].forces[0]->set("parameters", NamedNumbers{{"k", 5}});
+        s.systems[0].generators[0].set("rate", 777);
+        s.set("dt", 0.004);
+    });
+    EXPECT_EQ(gpu->programs.size(), programs);
+    both([](Scene& s) { s.systems[0].generators.erase(s.systems[0].generators.begin()); });
+    both([](Scene& s) { s.systems[0].forces.emplace_back("rest_shape"); });
+}
+
+TEST_F(Gpu, SplitsASceneLargerThanOneStorageBlock) {
+    const auto count = static_cast<double>(std::min<std::size_t>(can.buffer_words, 1U << 25U)) / 14;
+    Scene scene = scene_of(
+        "euler", 0.01,
+        {BoxGenerator({{"count", std::ceil(count)}, {"lifespan", 0.1}, {"lifespan_randomness", 0.9}}), lively()},
+        {GravityForceField()});
+    scene.set("precision", "float");
+    Simulation on_gpu(scene, {.backend = gpu});
+    on_gpu.step(3);
+    const Simulation on_cpu = after(scene, 0.03);
+    EXPECT_GT(blocks_of(on_gpu.engine(0)).size(), 1);
+    EXPECT_NEAR(static_cast<double>(on_gpu.particle_count()), static_cast<double>(on_cpu.particle_count()), 2);
+    const auto sample = on_gpu.engine(0).sample({4096}).particles;
+    const auto expected = on_cpu.engine(0).sample({4096}).particles;
+    ASSERT_EQ(sample.size(), expected.size());
+    for (std::size_t i = 0; i < sample.size(); ++i) EXPECT_VECTOR(sample[i].position, expected[i].position, 1e-5);
+}
+
+TEST_F(Gpu, NamesABlowUpAsTheCpuDoes) {
+    Scene scene = scene_of("euler", 0.1, {point({0, 0, 0}, {0, 0, 0}), point({0, 0, 0}, {1, 0, 0})},
+                           {formula("0", "sqrt(1.25 - x)")});
+    scene.set("precision", "float");
+    Simulation simulation(scene, {.backend = gpu});
+    simulation.step(50);
+    EXPECT_EQ(simulation.explain(simulation.failures().at(0)), simulation.explain(after(scene, 5).failures().at(0)));
+}
+
+TEST_F(Gpu, RefusesWhatItCannotRunAndAutoAvoidsSoftware) {
+    const auto message = [&](const char* name) {
+        return refusal([&] { Simulation(load_scene(name).scene, {.backend = gpu}).step(); });
+    };
+    EXPECT_THAT(message("cluster"), HasSubstr("'nbody' couples particles"));
+    EXPECT_THAT(message("two-stars"), HasSubstr("rk45 is not an explicit integrator with a fixed step"));
+    EXPECT_THAT(message("planet"), HasSubstr("needs precision \"float\""));
+    Scene crowd = load_scene("fountain").scene;
+    crowd.scale_particles(100);
+    EXPECT_EQ(
+        Simulation(crowd, {.backend = std::make_shared<GpuBackend>(can, BackendChoice::automatic)}).engine(0).on_gpu(),
+        !can.is_software);
+}
+
+}  // namespace
+}  // namespace motes

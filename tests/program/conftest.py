@@ -1,0 +1,63 @@
+import csv
+import io
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from window import Window
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("MOTES_PROGRAM", ROOT / "build/motes"))
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def program():
+    return PROGRAM
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the program in an empty folder with no display, and checks its exit status."""
+    def run(*arguments, status=0, environment=None, **options):
+        variables = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
+        result = subprocess.run([PROGRAM, *map(str, arguments)], cwd=tmp_path, env=variables | (environment or {}),
+                                text=True, capture_output=True, timeout=300, **options)
+        assert result.returncode == status, result.stderr
+        return result
+    return run
+
+
+@pytest.fixture
+def rows(cli):
+    def run(*arguments):
+        table = csv.DictReader(io.StringIO(cli("run", *arguments, "--out", "-").stdout))
+        return [{key: float(value) for key, value in row.items()} for row in table]
+    return run
+
+
+@pytest.fixture(scope="session")
+def display():
+    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "2600x1700x24", "-noreset"],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    yield ":" + server.stdout.readline().strip()
+    server.terminate()
+    server.communicate()
+
+
+@pytest.fixture
+def open_window(display, tmp_path):
+    windows = []
+
+    def start(*arguments, command=(PROGRAM,), environment=None):
+        windows.append(Window([*command, *arguments], display, tmp_path, environment))
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.close()

@@ -1,0 +1,45 @@
+"""Seeded random use of the window. MOTES_SOAK_SECONDS makes it long, and then memory is checked too."""
+import os
+import random
+import time
+
+SECONDS = float(os.environ.get("MOTES_SOAK_SECONDS", 0))
+# These would write files or close the window.
+AVOIDED = ("Save", "Replace", "Record", "Screenshot", "quit")
+
+
+def act(window, dice):
+    state = window.state
+    x, y, width, height = map(int, state["picture"])
+    somewhere = (x + dice.randrange(max(width, 1)), y + dice.randrange(max(height, 1)))
+    widgets = [box for name, box in sorted(state["widgets"].items()) if not any(word in name for word in AVOIDED)]
+    roll = dice.random()
+    if roll < 0.65 and widgets:
+        left, top, wide, high = dice.choice(widgets)
+        start = (int(left + wide * dice.random()), int(top + high / 2))
+        end = (max(start[0] + dice.randint(-80, 80), 0), start[1])
+        window.drag(start, end) if dice.random() < 0.25 else window.click_at(*start)
+    elif roll < 0.8:
+        window.drag(somewhere, (dice.randrange(900), dice.randrange(700)), dice.choice([1, 1, 2, 3]))
+    elif roll < 0.85:
+        window.click_at(*somewhere, dice.choice([1, 4, 5]))
+    elif roll < 0.98:
+        window.tap(dice.choice(["p", "p", "s", "b", "r", "f", "Escape", "question", "ctrl+z", "ctrl+y"]))
+    else:
+        window.send("windowsize", window.id, dice.randint(700, 1000), dice.randint(600, 900))
+
+
+def test_random_use_brings_no_crash_or_gl_error(open_window):
+    dice = random.Random(int(os.environ.get("MOTES_SOAK_SEED", 1)))
+    window = open_window("--size", "800x700")
+    deadline = time.monotonic() + SECONDS
+    memory = []
+    while len(memory) < 60 or time.monotonic() < deadline:
+        act(window, dice)
+        assert "OpenGL" not in window.state["error"] and "shader" not in window.state["error"]
+        memory.append(window.megabytes())
+    # Snapshots fill and empty their budget as scenes come and go, so compare the lows.
+    quarter = len(memory) // 4
+    print(f"{len(memory)} actions; least MB in each quarter:",
+          [round(min(memory[i * quarter:(i + 1) * quarter])) for i in range(4)], "; peak", round(max(memory)))
+    assert not SECONDS or min(memory[-quarter:]) < min(memory[quarter:2 * quarter]) + 100
