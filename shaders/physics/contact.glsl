@@ -81,9 +81,11 @@ Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real fric
     vec3 downhill = pull - n * an;
 
     // Pressed into a second surface, it can only run along the crease between the two.
-    vec3 crease = unit_or_zero(cross(n, path.support));
+    vec3 across = cross(n, path.support);
+    vec3 crease = unit_or_zero(across);
     real inward = dot(downhill, path.support);
-    mask wedged = settles && inward < 0.0 && dot(sliding, path.support) < settling_speed(inward, h) && dot(crease, crease) > 0.0;
+    mask wedged = settles && inward < 0.0 && dot(sliding, path.support) < settling_speed(inward, h) &&
+                  dot(across, across) > 1e-6;
     sliding = select(wedged, crease * dot(sliding, crease), sliding);
     downhill = select(wedged, crease * dot(downhill, crease), downhill) * path.left;
 

@@ -131,9 +131,9 @@ RC_GTEST_PROP(Contact, NoParticleEndsInsideOrGainsEnergy, (unsigned seed, bool i
     const double slack = in_float ? 1e-4 : 1e-11;
     const auto energy = [](const Particle& p) { return glm::dot(p.velocity, p.velocity) / 2 + 9.81 * p.position.y; };
     Simulation simulation(scene);
-    for (int look = 0; look < 10; ++look) {
+    while (simulation.time() < 3) {
         const auto before = all_of(simulation);
-        simulation.run_until(simulation.time() + 0.3);
+        simulation.step();
         for (const Particle& p : all_of(simulation)) {
             const Vec3 beyond = glm::abs(p.position - corner - 0.75) - 0.75;
             const double gap = std::min({glm::dot(p.position, normal), glm::distance(p.position, ball) - 1,
