@@ -106,15 +106,20 @@ void export_once(const Scene& scene, const Texts& arguments) {
     Simulation simulation(scene);
     simulation.run_until(3);
     simulation.particle_count();
-    const double seconds = timed([&] {
-        const auto exporter = open_exporter(path);
-        exporter->add(simulation);
-        exporter->finish();
-    });
-    const std::string bytes(std::filesystem::file_size(path), 'x');
-    std::filesystem::remove(path);
-    const double plain = timed([&] { std::ofstream(path, std::ios::binary) << bytes; });
-    std::filesystem::remove(path);
+    double seconds = forever;
+    double plain = forever;
+    std::string bytes;
+    for (int i = 0; i < 3; ++i) {
+        seconds = std::min(seconds, timed([&] {
+                               const auto exporter = open_exporter(path);
+                               exporter->add(simulation);
+                               exporter->finish();
+                           }));
+        bytes.assign(std::filesystem::file_size(path), 'x');
+        std::filesystem::remove(path);
+        plain = std::min(plain, timed([&] { std::ofstream(path, std::ios::binary) << bytes; }));
+        std::filesystem::remove(path);
+    }
     print(seconds, simulation, fmt::format(", \"bytes\": {}, \"plain\": {}", bytes.size(), plain));
 }
 

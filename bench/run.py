@@ -56,8 +56,11 @@ def costs() -> None:
                     library("steady", w.cloud(count, integrator, forces), 0, 608), "<= 2")
     compare("stars as a formula", motes(w.stars(count, w.STAR_FORMULA), 300), "built in", motes(w.stars(count), 300),
             "<= 2")
-    compare("fountain with a floor", library("steady", w.fountain(count, dt=0.01), 320, 320), "none",
-            library("steady", w.fountain(count, "", dt=0.01), 320, 320), "<= 1.15")
+    for dt, share in ((0.01, "0.5%"), (0.001, "0.05%")):
+        warm_up = round(3.2 / dt)
+        compare(f"fountain with a floor that about {share} touch in a step",
+                library("steady", w.fountain(count, dt=dt), warm_up, 320), "none",
+                library("steady", w.fountain(count, "", dt=dt), warm_up, 320), "<= 1.15")
     turbulence = w.cloud(count, "euler", '[[system.force]]\ntype = "turbulence"\n')
     compare("turbulence, Euler", motes(turbulence, 300), "stars, RK4", motes(w.stars(count), 300), "")
     one, many = w.stars(count), w.stars(1000)

@@ -23,9 +23,10 @@ PARTS = {kind: force(kind) for kind in ("gravity", "constant", "radial", "vertic
     "radial, power 0.7": force("radial", "power = 0.7"),
     "drag, quadratic": force("drag", "quadratic = 1"),
     "gravity in a box": force("gravity", 'region = { type = "box" }'),
-    "formula, Lorenz": force("formula", 'acceleration = ["10*(y-x)", "x*(28-z)-y", "x*y-8/3*z"]'),
+    "formula, polynomial": force("formula", 'acceleration = ["vy*z-x", "-vx*z-y", "-z^3-vz"]'),
     "formula, 3 sines": force("formula", 'acceleration = ["sin(y+t)", "sin(z)", "cos(x)"]'),
-    **{f"{kind}, missed": collider(kind) for kind in ("plane", "sphere", "box", "disc")},
+    **{f"{kind}, missed": collider(kind) for kind in ("sphere", "box", "disc")},
+    "plane, missed": collider("plane", "point = [0, -1e6, 0]"),
     "plane, all resting": collider("plane", "point = [0, 9, 0]\nrestitution = 0").replace('"gravity"', '"gravity"\n'
                                                                                          'acceleration = [0, -1e4, 0]'),
     "speed_limit": constraint("speed_limit", "max_speed = 1"),

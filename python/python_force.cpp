@@ -9,14 +9,42 @@ struct TileReader {
     std::function<py::object(const std::string&)> read;
 };
 
+/// Copies into the array that `spare` holds under this name if nothing else refers to it: fresh memory costs more than
+/// the copy does.
 template <class T>
-py::object read_column(const Tile<T>& tile, const std::string& name) {
-    if (name == "positions") return copy_of(tile.position, tile.count);
-    if (name == "velocities") return copy_of(tile.velocity, tile.count);
-    if (name == "birth_positions") return copy_of(tile.rest, tile.count);
+py::array recycled_copy(py::dict& spare, const char* name, std::span<const T* const> columns, std::size_t count,
+                        int threads) {
+    using Array = py::array_t<T, py::array::f_style>;
+    const py::object old = spare.attr("pop")(name, py::none());
+    const std::vector<py::ssize_t> shape = columns.size() == 1 ? std::vector{py::ssize_t_cast(count)}
+                                                               : std::vector{py::ssize_t_cast(count), py::ssize_t{3}};
+    const auto fits = [&](const Array& array) {
+        return array.writeable() && std::ranges::equal(shape, std::span(array.shape(), array.ndim()));
+    };
+    const bool reusable = old.ref_count() == 1 && py::isinstance<Array>(old) && fits(old);
+    Array array = reusable ? Array(old) : Array(shape);
+    T* data = array.mutable_data();
+    parallel_chunks(count, 4096, threads, [&](std::size_t first, std::size_t length) {
+        for (std::size_t axis = 0; axis < columns.size(); ++axis)
+            std::copy_n(columns[axis] + first, length, data + axis * count + first);
+    });
+    spare[name] = array;
+    return array;
+}
+
+template <class T>
+py::object read_column(const Tile<T>& tile, const std::string& name, py::dict spare, int threads) {
     if (name == "ids") return copy_of(tile.id, tile.count);
     if (name == "time") return py::float_(tile.count > 0 ? tile.time[0] : 0);
-    return copy_of(name == "masses" ? tile.mass : name == "sizes" ? tile.size : tile.age, tile.count);
+    const auto copy = [&](std::initializer_list<const T*> columns) {
+        return recycled_copy<T>(spare, name.c_str(), columns, tile.count, threads);
+    };
+    if (name == "masses" || name == "sizes" || name == "ages")
+        return copy({name == "masses" ? tile.mass : name == "sizes" ? tile.size : tile.age});
+    const Vectors<const T>& vectors = name == "positions"    ? tile.position
+                                      : name == "velocities" ? tile.velocity
+                                                             : tile.rest;
+    return copy({vectors.x, vectors.y, vectors.z});
 }
 
 template <class T>
@@ -25,8 +53,11 @@ void add_result(const Query<T>& query, const py::array_t<T>& result) {
     parallel_chunks(query.tile.count, 4096, query.threads, [&](std::size_t first, std::size_t count) {
         for (int axis = 0; axis < 3; ++axis) {
             T* __restrict out = query.result.axis(axis);
-            if (!query.add) std::fill_n(out + first, count, 0);
-            for (std::size_t i = first; i < first + count; ++i) out[i] += values(i, axis);
+            if (!query.add && result.strides(0) == sizeof(T)) {
+                std::copy_n(values.data(first, axis), count, out + first);
+                continue;
+            }
+            for (std::size_t i = first; i < first + count; ++i) out[i] = values(i, axis) + (query.add ? out[i] : 0);
         }
     });
 }
@@ -46,16 +77,16 @@ public:
 
     void start(const Tile<double>& tile) override {
         const py::gil_scoped_acquire lock;
-        call("start", tile);
+        call("start", tile, 1);
     }
     void evaluate(const Query<float>& query) const override { answer(query); }
     void evaluate(const Query<double>& query) const override { answer(query); }
 
 private:
     template <class T>
-    py::object call(const char* method, const Tile<T>& tile) const {
-        const auto reader =
-            std::make_shared<TileReader>(TileReader{[&](const std::string& name) { return read_column(tile, name); }});
+    py::object call(const char* method, const Tile<T>& tile, int threads) const {
+        const auto reader = std::make_shared<TileReader>(TileReader{
+            [&](const std::string& name) { return read_column(tile, name, owner_->attr("_spare_arrays"), threads); }});
         const std::unique_ptr<TileReader, void (*)(TileReader*)> closes(reader.get(),
                                                                         [](TileReader* open) { open->read = nullptr; });
         py::dict values;
@@ -69,7 +100,7 @@ private:
         if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
         const py::gil_scoped_acquire lock;
         // The package has broadcast the result to (count, 3), unless a subclass has replaced that step.
-        const py::array_t<T> result(call("acceleration", query.tile));
+        const py::array_t<T> result(call("acceleration", query.tile, query.threads));
         if (result.ndim() != 2 || static_cast<std::size_t>(result.shape(0)) != query.tile.count ||
             result.shape(1) != 3) {
             throw py::value_error("an acceleration must have the shape (particles, 3)");

@@ -72,5 +72,9 @@ vec3 tail_of(int slot, vec3 x) {
 // A soft particle's light falls as (1 - d^2)^2 to its rim, and so adds up to this for each unit at its centre.
 float soft_flux(float radius) { return 1.04719755 * radius * radius; }
 
+// What multiplies that for a streak this many radii long. Spreading the same light along it would be true to a camera,
+// and leave fast particles invisible.
+float streak_gain(float radii) { return sqrt(1.0 + radii); }
+
 // In pixels. A smaller disc could fall between the samples, so it is drawn at this size and dimmer, or is splatted.
 const float smallest_disc = 1.5;

@@ -46,8 +46,8 @@ void main() {
     detail.x = half_length / radius;
     place.x *= 1.0 + detail.x;
     offset = 0.5 * back + (along * place.x + vec2(-along.y, along.x) * place.y) * radius;
-    // Spreading the same light along the streak would be true to a camera, and leave fast particles invisible.
-    opacity *= inversesqrt(1.0 + 2.0 * detail.x);
+    // The straight part holds 16/15 for each radius of length, to the round ends' pi/3.
+    opacity *= streak_gain(2.0 * detail.x) / (1.0 + 2.037 * detail.x);
 #endif
     color = vec4(light_of(look.color) * brightness, opacity);
     gl_Position = look.alive && clip.w > near_w ? moved_by_pixels(clip, offset) : offscreen;

@@ -82,6 +82,7 @@ class ForceField(Force):
     """The base for a force of your own. It works with every integrator; none needs a derivative from you."""
 
     _in_call: threading.local
+    _spare_arrays: dict[str, Array]
 
     def __new__(cls, *arguments: Any, **keys: Any) -> Any:
         force = super().__new__(cls)
@@ -89,6 +90,7 @@ class ForceField(Force):
         parameters = [value for value in declared.values() if isinstance(value, Parameter)]
         force._native = _motes.declare_force(cls.__name__, cls.__doc__ or "", parameters)
         force._in_call = threading.local()
+        force._spare_arrays = {}
         return force
 
     def __init__(self, **keys: Any) -> None:

@@ -78,6 +78,9 @@ Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real fric
     mask settles = away < settling_speed(an, h);
     away = select(settles, real(0.0), away);
     vec3 sliding = shortened(path.v - n * vn, friction * (impact + away));
+    path.v = sliding + n * away;
+    path.a = pull;
+    if (!any_lane(settles)) return path;
     vec3 downhill = pull - n * an;
 
     // Pressed into a second surface, it can only run along the crease between the two.

@@ -61,7 +61,11 @@ public:
     void advance(const Clock& start, std::int64_t steps) override {
         for (Clock clock = start; steps > 0 && !failure_;) {
             const double births = emitter_.births_per_step(*plan_, clock.time(), clock.dt);
-            if (static_cast<double>(born_since_sweep_) + births > birth_allowance() || steps_since_sweep_ >= 256)
+            // Sweeping a little early is cheaper than cutting a batch in two.
+            const double wanted =
+                std::min(births * static_cast<double>(std::min(steps, longest_batch)), birth_allowance() / 4);
+            if (static_cast<double>(born_since_sweep_) + std::max(births, wanted) > birth_allowance() ||
+                steps_since_sweep_ >= 256)
                 sweep();
             const double affordable = (birth_allowance() - static_cast<double>(born_since_sweep_)) / births;
             const auto batch = static_cast<std::int64_t>(
@@ -233,9 +237,25 @@ private:
         static const std::size_t cache_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32768L);
         const std::size_t stages = std::max<std::size_t>(plan_->tableau.stages.size(), 1);
         const std::size_t columns =
-            8 + 3 * stages + (plan_->traits.reads_velocity ? 6 : 0) + (plan_->colliders.empty() ? 0 : 6);
-        const std::size_t step = formula_width * block_size<T>;
+            8 + 3 * stages + (plan_->traits.reads_velocity || !plan_->colliders.empty() ? 6 : 0);
+        const bool typed =
+            std::ranges::any_of(terms_, [](const Term& term) { return term.force->type() == "formula"; });
+        const std::size_t step = (typed ? formula_width : 4) * block_size<T>;
         return std::clamp(cache_bytes * 7 / 8 / (columns * sizeof(T)) / step * step, step, max_tile_size);
+    }
+
+    void step_stripe(Stepper<T>& stepper, std::size_t first, std::size_t end, std::size_t tile, std::mutex& guard) {
+        for (; first < end; first += tile) {
+            if (slots() > 16384 && first + 2 * tile <= end) prefetch(first + tile, tile);
+            const auto failure = run(stepper, first, std::min(tile, end - first), false);
+            if (!failure) {
+                stepper.store();
+                continue;
+            }
+            const std::lock_guard lock(guard);
+            if (!failure_ || std::tie(failure->time, failure->particle) < std::tie(failure_->time, failure_->particle))
+                failure_ = failure;
+        }
     }
 
     void step_tiles() {
@@ -245,24 +265,17 @@ private:
         const std::size_t work =
             total * batch_.steps * plan_->substeps * std::max<std::size_t>(plan_->tableau.stages.size(), 1);
         const std::size_t tasks = std::min(tiles, std::clamp<std::size_t>(work / 8192, 1, threads_));
+        // Particles of one age do the same things, such as meeting the floor, so each thread takes stripes of all ages.
+        const std::size_t stripe =
+            std::min(padded<T>((total + tasks - 1) / std::max<std::size_t>(tasks, 1)), 32 * tile);
         std::mutex guard;
         parallel_for(tasks, threads_, [&](std::size_t task) {
             [[maybe_unused]] const FlushSubnormals flush;
             thread_local Workspace<T> workspace;
             workspace.reset(max_tile_size);
             Stepper<T> stepper(*plan_, terms_, workspace, 1);
-            const std::size_t end = padded<T>(total * (task + 1) / tasks);
-            for (std::size_t first = padded<T>(total * task / tasks); first < end; first += tile) {
-                if (total > 16384 && first + 2 * tile <= end) prefetch(first + tile, tile);
-                const auto failure = run(stepper, first, std::min(tile, end - first), false);
-                if (!failure) {
-                    stepper.store();
-                    continue;
-                }
-                const std::lock_guard lock(guard);
-                if (!failure_ ||
-                    std::tie(failure->time, failure->particle) < std::tie(failure_->time, failure_->particle))
-                    failure_ = failure;
+            for (std::size_t first = task * stripe; first < total; first += tasks * stripe) {
+                step_stripe(stepper, first, std::min(first + stripe, total), tile, guard);
             }
             const std::lock_guard lock(guard);
             varying_evaluations_ += stepper.varying_evaluations();

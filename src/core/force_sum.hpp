@@ -14,7 +14,9 @@ public:
     using Out = Vectors<T>;
 
     ForceSum(std::span<const Term> terms, Workspace<T>& workspace, int threads)
-        : kernel(kernels<T>()), terms_(terms), threads_(threads), unweighted_(workspace.vectors()) {}
+        : kernel(kernels<T>()), terms_(terms), threads_(threads), unweighted_(workspace.vectors()) {
+        for (const Term& term : terms) (term.traits.coupled ? has_coupled_ : has_local_) = true;
+    }
 
     /// Points the tile at these particles. Time and age are left to the caller.
     void point_at(const Particles<T>& particles, std::size_t first, std::size_t count) {
@@ -39,11 +41,8 @@ public:
     }
 
     void evaluate(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
-        evaluate_local(quantity, result, dx, dv);
-        for (const Term& term : terms_) {
-            if (term.traits.coupled && answers(term, quantity))
-                ask(term, {tile, result, true, quantity, dx, dv, threads()}, unweighted_);
-        }
+        if (has_local_ || !has_coupled_) evaluate_local(quantity, result, dx, dv);
+        if (has_coupled_) evaluate_coupled(quantity, result, dx, dv, has_local_);
     }
 
     /// Prepares evaluate_fused(), if the first force is a built-in one that reads position. Returns whether it is.
@@ -78,8 +77,7 @@ public:
         });
     }
 
-    void evaluate_coupled(Quantity quantity, Out result, In dx, In dv) const {
-        bool add = false;
+    void evaluate_coupled(Quantity quantity, Out result, In dx, In dv, bool add = false) const {
         for (const Term& term : terms_) {
             if (!term.traits.coupled || !answers(term, quantity)) continue;
             ask(term, {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_);
@@ -124,6 +122,8 @@ private:
     Out unweighted_;
     void (*fused_kernel_)(const FusedStage<T>&) = nullptr;
     std::size_t fused_terms_ = 0;
+    bool has_local_ = false;
+    bool has_coupled_ = false;
 };
 
 /// A sum over all of some particles as they are at `time`, for looking at their forces between steps.

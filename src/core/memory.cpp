@@ -1,10 +1,12 @@
 #include "core/memory.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 
 #include "motes/limits.hpp"
 #include "motes/parameters.hpp"
@@ -28,6 +30,13 @@ double available_bytes() {
 }  // namespace
 
 bool memory_allows(double bytes) { return bytes < 1e6 || bytes <= 0.7 * available_bytes(); }
+
+void prefer_huge_pages(void* block, std::size_t bytes) {
+    // In a smaller column, the unused end of the last page would be a large share.
+    constexpr std::size_t page = std::size_t{2} << 20U;
+    if (bytes >= 16 * page && std::align(page, page, block, bytes) != nullptr)
+        madvise(block, bytes / page * page, MADV_HUGEPAGE);
+}
 
 void require_memory(std::size_t count, std::size_t bytes_each) {
     if (count > limits::particles) {

@@ -25,4 +25,26 @@ void run_in_parallel(std::size_t count, int threads, const void* task, void (*ca
     if (error) std::rethrow_exception(error);
 }
 
+void parallel_then_in_order(std::size_t count, int threads, const std::function<void(std::size_t)>& task,
+                            const std::function<void()>& then) {
+    std::exception_ptr error;
+#pragma omp parallel for ordered schedule(static, 1) num_threads(threads) if (count > 1)
+    for (std::size_t i = 0; i < count; ++i) {
+        std::exception_ptr own;
+        try {
+            task(i);
+        } catch (...) {
+            own = std::current_exception();
+        }
+#pragma omp ordered
+        try {
+            if (own) std::rethrow_exception(own);
+            if (!error) then();
+        } catch (...) {
+            error = std::current_exception();
+        }
+    }
+    if (error) std::rethrow_exception(error);
+}
+
 }  // namespace motes

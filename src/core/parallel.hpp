@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 
 namespace motes {
 
@@ -20,6 +21,11 @@ void parallel_for(std::size_t count, int threads, const Task& task) {
     run_in_parallel(count, threads, &task,
                     [](const void* erased, std::size_t i) { (*static_cast<const Task*>(erased))(i); });
 }
+
+/// Calls task(i) in parallel, each followed on the same thread by then(); those calls come one at a time, in order of
+/// i.
+void parallel_then_in_order(std::size_t count, int threads, const std::function<void(std::size_t)>& task,
+                            const std::function<void()>& then);
 
 /// Calls task(first, length) over [0, count) in chunks whose bounds do not depend on the thread count.
 template <class Task>

@@ -95,6 +95,9 @@ std::size_t Population<T>::sweep(double now, int threads) {
     std::array<std::pair<void*, std::size_t>, 24> columns;
     std::size_t used = 0;
     particles.for_each_column([&](auto& column) { columns.at(used++) = {column.data(), sizeof(column[0])}; });
+    // With the wide columns at both ends, each thread gets about as many bytes.
+    std::swap(columns.front(),
+              *std::ranges::max_element(columns, {}, [](const auto& column) { return column.second; }));
     parallel_for(used, chunks > 1 ? threads : 1,
                  [&](std::size_t i) { kernels<T>().compress(columns[i].first, columns[i].second, living); });
     resize(particles, survivors);

@@ -19,6 +19,7 @@ Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>&
       previous_(workspace.vectors()),
       fused_(!plan.traits.coupled && !plan.traits.reads_velocity && forces_.fuse()),
       has_aftermath_(!plan.colliders.empty() || !plan.system().constraints.empty() || plan.optional.energy),
+      keeps_old_state_(!plan.colliders.empty() || plan.method() == Integrator::Method::adaptive),
       needs_lengths_(has_aftermath_ || plan.method() != Integrator::Method::fixed_step) {
     for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,
                        &next_length_, &error_}) {
@@ -59,8 +60,7 @@ void Stepper<T>::load(Particles<T>& particles, std::size_t first, std::size_t co
     accelerations_known_ = false;
     if (plan_.has_pins) whole_length_ = -1;
     if (plan_.traits.coupled) {
-        kernel_.copy(count, now_.x, states_[0].x);
-        kernel_.copy(count, now_.v, states_[0].v);
+        copy(now_, states_[0]);
         now_ = states_[0];
     }
     if (plan_.kills) std::copy_n(particles.lifespan.data() + first, padded<T>(count), lifespan_);
@@ -71,6 +71,14 @@ void Stepper<T>::load(Particles<T>& particles, std::size_t first, std::size_t co
 }
 
 template <class T>
+void Stepper<T>::copy(const State<const T>& from, const State<T>& to) const {
+    forces_.each([&](std::size_t first, std::size_t count) {
+        kernel_.copy(count, from.x.from(first), to.x.from(first));
+        kernel_.copy(count, from.v.from(first), to.v.from(first));
+    });
+}
+
+template <class T>
 void Stepper<T>::remember_position() {
     kernel_.copy(forces_.tile.count, now_.x, previous_);
 }
@@ -78,8 +86,7 @@ void Stepper<T>::remember_position() {
 template <class T>
 void Stepper<T>::store() {
     const std::size_t count = forces_.tile.count;
-    kernel_.copy(count, now_.x, particles_->position.data().from(first_));
-    kernel_.copy(count, now_.v, particles_->velocity.data().from(first_));
+    copy(now_, State<T>{particles_->position.data(), particles_->velocity.data()}.from(first_));
     if (plan_.optional.previous) kernel_.copy(count, previous_, particles_->previous.data().from(first_));
     if (plan_.kills) std::copy_n(lifespan_, count, particles_->lifespan.data() + first_);
     if (plan_.conserves_energy()) std::copy_n(energy_, count, particles_->energy.data() + first_);
@@ -109,7 +116,9 @@ void Stepper<T>::divide(const Slice& slice) {
     const bool uneven = young || plan_.has_pins || plan_.traits.coupled;
     const bool known = !young && !plan_.traits.reads_time && (whole_length_ == slice.h || !(uneven || needs_lengths_));
     if (!known) {
-        kernel_.divide_time(count, birth, slice, h_, start_time_, start_age_);
+        forces_.each([&](std::size_t first, std::size_t length) {
+            kernel_.divide_time(length, birth + first, slice, h_ + first, start_time_ + first, start_age_ + first);
+        });
         for (std::size_t i = 0; i < count && plan_.has_pins; ++i) {
             if ((particles_->style[first_ + i] & style_pinned) != 0 && plan_.held != forces_.tile.id[i]) h_[i] = 0;
         }
@@ -126,8 +135,10 @@ void Stepper<T>::look_at(const State<const T>& state, T share_of_step) {
     tile.position = state.x;
     tile.velocity = state.v;
     if (!plan_.traits.reads_time) return;
-    kernel_.scale_add(tile.count, time_, start_time_, share_of_step, nullptr, h_);
-    kernel_.scale_add(tile.count, age_, start_age_, share_of_step, nullptr, h_);
+    forces_.each([&](std::size_t first, std::size_t count) {
+        kernel_.scale_add(count, time_ + first, start_time_ + first, share_of_step, nullptr, h_ + first);
+        kernel_.scale_add(count, age_ + first, start_age_ + first, share_of_step, nullptr, h_ + first);
+    });
     tile.time = time_;
     tile.age = age_;
 }
@@ -141,18 +152,20 @@ void Stepper<T>::combine(const Weights<T>& weights, const State<const T>& from, 
 template <class T>
 void Stepper<T>::run_stages() {
     if (accelerations_known_) return;
+    // Where the old state is kept, the place of the new one is free until the end, and using it spares the cache.
+    const State<T>& stage = keeps_old_state_ ? spare_state() : stage_;
     for (std::size_t s = 0; s < plan_.tableau.stages.size(); ++s) {
         const Weights<T>& weights = stage_weights_[s];
         if (fused_ && weights.terms <= 1) {
-            look_at({stage_.x, now_.v}, weights.time);
-            forces_.evaluate_fused(weights, now_, length_, stage_.x, accelerations_[s]);
+            look_at({stage.x, now_.v}, weights.time);
+            forces_.evaluate_fused(weights, now_, length_, stage.x, accelerations_[s]);
             continue;
         }
         if (weights.terms == 0 && weights.time == 0) {
             look_at(now_, 0);
         } else {
-            combine(weights, now_, stage_);
-            look_at({stage_.x, weights.with_velocity ? stage_.v : now_.v}, weights.time);
+            combine(weights, now_, stage);
+            look_at({stage.x, weights.with_velocity ? stage.v : now_.v}, weights.time);
         }
         forces_.evaluate(Quantity::acceleration, accelerations_[s]);
     }
@@ -161,9 +174,8 @@ void Stepper<T>::run_stages() {
 
 /// Stepping in place keeps more of a tile in the cache, but colliders and retries need the old state too.
 template <class T>
-State<T> Stepper<T>::spare_state() const {
-    const bool keep_old = !plan_.colliders.empty() || plan_.method() == Integrator::Method::adaptive;
-    return states_[keep_old && now_.x.x == states_[0].x.x ? 1 : 0];
+const State<T>& Stepper<T>::spare_state() const {
+    return states_[keeps_old_state_ && now_.x.x == states_[0].x.x ? 1 : 0];
 }
 
 template <class T>
@@ -171,7 +183,7 @@ void Stepper<T>::take(const Slice& slice) {
     if (plan_.abandoned != nullptr && *plan_.abandoned) throw RunError("the simulation was abandoned");
     if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(slice);
     divide(slice);
-    const State<T> next = spare_state();
+    const State<T>& next = spare_state();
     if (solver_) {
         look_at(now_, 1);
         if (!solver_->step(forces_, now_, h_, next)) {

@@ -42,7 +42,8 @@ private:
     void finish(const Slice& slice, const State<T>& next);
     void conserve_energy(const State<T>& state);
     void record_energy(bool only_missing);
-    State<T> spare_state() const;
+    const State<T>& spare_state() const;
+    void copy(const State<const T>& from, const State<T>& to) const;
 
     const Plan& plan_;
     const Kernels<T>& kernel_;
@@ -64,6 +65,7 @@ private:
     bool has_young_ = false;
     bool fused_;
     bool has_aftermath_;  ///< Whether anything acts after the integrator.
+    bool keeps_old_state_;
     StepLength<T> length_{};
     bool needs_lengths_;        ///< Whether anything reads `h_` when all particles take the same step.
     double whole_length_ = -1;  ///< What `h_` holds for every particle that moves, if that is one value.

@@ -28,7 +28,10 @@ void resize(Particles<T>& particles, std::size_t count, double expected = 0) {
         for (const double wish : {1.1 * capacity, particles.count > 0 ? 1.5 * capacity : 0, 1.3 * expected}) {
             if (wish > capacity && memory_allows(wish * static_cast<double>(bytes))) capacity = wish;
         }
-        particles.for_each_column([&](auto& column) { column.reserve(static_cast<std::size_t>(capacity)); });
+        particles.for_each_column([&](auto& column) {
+            column.reserve(static_cast<std::size_t>(capacity));
+            prefer_huge_pages(column.data(), column.capacity() * sizeof(column[0]));
+        });
     }
     particles.for_each_column([&](auto& column) { column.resize(length); });
     particles.count = count;

@@ -12,14 +12,13 @@ void write_csv_header(OutputFile& file, bool with_color) {
 void write_csv_rows(OutputFile& file, const Simulation& simulation, bool with_color) {
     constexpr std::size_t longest_row = 340;
     const std::string time = fmt::to_string(simulation.time());
-    write_particles(file, simulation, longest_row, [&](const auto& exported, std::size_t i, char*& cursor) {
-        const auto& p = exported.particles;
+    write_particles(file, simulation, longest_row, [&](const auto& p, std::size_t i, char*& cursor) {
         // fmt writes the fewest digits that read back exactly.
-        cursor = fmt::format_to(cursor, FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{}"), time, exported.system, p.id[i],
-                                p.position[0][i], p.position[1][i], p.position[2][i], p.velocity[0][i],
-                                p.velocity[1][i], p.velocity[2][i], p.mass[i], exported.age(i));
+        cursor = fmt::format_to(cursor, FMT_COMPILE("{},{},{},{},{},{},{},{},{},{},{}"), time, p.system, p.id[i],
+                                p.position.x[i], p.position.y[i], p.position.z[i], p.velocity.x[i], p.velocity.y[i],
+                                p.velocity.z[i], p.mass[i], p.age(i));
         if (with_color) {
-            const glm::vec3 color = exported.color(i);
+            const glm::vec3 color = p.color(i);
             cursor = fmt::format_to(cursor, FMT_COMPILE(",{},{},{}"), color.r, color.g, color.b);
         }
         *cursor++ = '\n';

@@ -16,15 +16,31 @@ void write_vtu(OutputFile& file, const Simulation& simulation);
 /// The particles of one system, with what is worked out from them for export.
 template <class T>
 struct Exported {
-    const Particles<T>& particles;
+    Exported(const Particles<T>& p, std::uint32_t index, double now, std::span<const Appearance> looks)
+        : position(p.position.data()),
+          velocity(p.velocity.data()),
+          mass(p.mass.data()),
+          size(p.size.data()),
+          lifespan(p.lifespan.data()),
+          birth(p.birth.data()),
+          id(p.id.data()),
+          style(p.style.data()),
+          system(index),
+          time(now),
+          appearances(looks) {}
+
+    Vectors<const T> position, velocity;
+    const T *mass, *size, *lifespan;
+    const double* birth;
+    const std::uint64_t* id;
+    const std::uint32_t* style;
     std::uint32_t system;
     double time;
-    std::vector<Appearance> appearances;
+    std::span<const Appearance> appearances;
 
-    T age(std::size_t i) const { return static_cast<T>(std::max(time - particles.birth[i], 0.0)); }
+    T age(std::size_t i) const { return static_cast<T>(std::max(time - birth[i], 0.0)); }
     glm::vec3 color(std::size_t i) const {
-        return appearances[generator_of(particles.style[i])].color_of(particles.style[i], age(i),
-                                                                      particles.lifespan[i]);
+        return appearances[generator_of(style[i])].color_of(style[i], age(i), lifespan[i]);
     }
     std::array<std::uint8_t, 3> color_bytes(std::size_t i) const {
         const glm::vec<3, std::uint8_t> bytes(color(i) * 255.0F + 0.5F);
@@ -33,28 +49,27 @@ struct Exported {
 };
 
 /// Writes put(exported, index, cursor) for every particle in order; it moves the cursor by at most `most_bytes`.
-/// Threads fill a few chunks at a time, so memory does not grow with the number of particles.
+/// Each thread fills a chunk and writes it when its turn comes, so memory does not grow with the number of particles.
 template <class Put>
 void write_particles(OutputFile& file, const Simulation& simulation, std::size_t most_bytes, const Put& put) {
-    const std::size_t chunk = (std::size_t{1} << 18U) / most_bytes;
-    const int threads = simulation.options().threads;
-    std::vector<Column<char>> buffers(threads);
+    const std::size_t chunk = (std::size_t{1} << 19U) / most_bytes;
     for (std::uint32_t system = 0; system < simulation.scene().systems.size(); ++system) {
         const ParticleView view = simulation.particles(system);
         const auto& generators = simulation.scene().systems[system].generators;
         view.visit([&]<class T>(const Particles<T>& particles) {
-            const Exported<T> exported{particles, system, view.time(), {generators.begin(), generators.end()}};
-            for (std::size_t start = 0; start < particles.count; start += chunk * threads) {
-                const std::size_t length = std::min(chunk * threads, particles.count - start);
-                parallel_chunks(length, chunk, threads, [&](std::size_t first, std::size_t count) {
-                    Column<char>& buffer = buffers[first / chunk];
-                    buffer.resize(count * most_bytes);
-                    char* cursor = buffer.data();
-                    for (std::size_t i = start + first; i < start + first + count; ++i) put(exported, i, cursor);
-                    buffer.resize(cursor - buffer.data());
-                });
-                for (std::size_t i = 0; i * chunk < length; ++i) file.write({buffers[i].data(), buffers[i].size()});
-            }
+            const std::vector<Appearance> appearances(generators.begin(), generators.end());
+            thread_local Column<char> buffer;
+            const auto fill = [&](std::size_t index) {
+                const Exported<T> exported(particles, system, view.time(), appearances);
+                const std::size_t end = std::min((index + 1) * chunk, particles.count);
+                buffer.resize(chunk * most_bytes);
+                char* cursor = buffer.data();
+                for (std::size_t i = index * chunk; i < end; ++i) put(exported, i, cursor);
+                buffer.resize(cursor - buffer.data());
+            };
+            parallel_then_in_order((particles.count + chunk - 1) / chunk, simulation.options().threads, fill, [&] {
+                file.write({buffer.data(), buffer.size()});
+            });
         });
     }
 }

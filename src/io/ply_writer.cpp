@@ -20,11 +20,10 @@ void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges) 
                       : fmt::format("element face {}\nproperty list uint8 int vertex_indices\n", springs.size());
     }
     file.write(header + "end_header\n");
-    write_particles(file, simulation, 9 * sizeof(double) + 11, [](const auto& exported, std::size_t i, char*& cursor) {
-        const auto& p = exported.particles;
-        put_binary(cursor, p.position[0][i], p.position[1][i], p.position[2][i], p.velocity[0][i], p.velocity[1][i],
-                   p.velocity[2][i], p.mass[i], exported.age(i), p.size[i], static_cast<std::uint32_t>(p.id[i]),
-                   exported.system, exported.color_bytes(i));
+    write_particles(file, simulation, 9 * sizeof(double) + 11, [](const auto& p, std::size_t i, char*& cursor) {
+        put_binary(cursor, p.position.x[i], p.position.y[i], p.position.z[i], p.velocity.x[i], p.velocity.y[i],
+                   p.velocity.z[i], p.mass[i], p.age(i), p.size[i], static_cast<std::uint32_t>(p.id[i]), p.system,
+                   p.color_bytes(i));
     });
     std::string records(springs.size() * (with_edges ? 8 : 9), '\0');
     for (char* cursor = records.data(); const auto& ends : springs) {

@@ -57,30 +57,27 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
     Arrays arrays(file);
     const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value) {
         return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value] {
-            write_particles(
-                file, simulation, components * bytes,
-                [&](const auto& exported, std::size_t i, char*& cursor) { put_binary(cursor, value(exported, i)); });
+            write_particles(file, simulation, components * bytes,
+                            [&](const auto& p, std::size_t i, char*& cursor) { put_binary(cursor, value(p, i)); });
         });
     };
     const auto triple = [](const auto& columns, std::size_t i) {
-        return std::array{columns[0][i], columns[1][i], columns[2][i]};
+        return std::array{columns.x[i], columns.y[i], columns.z[i]};
     };
 
     // The XML lists the arrays from last to first. meshio finds each by its offset while it rewrites the offsets, and
     // in the usual order it can meet one that it has rewritten.
     std::string xml = "</Points>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
     const auto prepend = [&](const std::string& text) { xml.insert(0, text); };
-    prepend(add("position", real, 3, real_bytes,
-                [&](const auto& e, std::size_t i) { return triple(e.particles.position, i); }));
+    prepend(add("position", real, 3, real_bytes, [&](const auto& p, std::size_t i) { return triple(p.position, i); }));
     prepend("</PointData>\n<Points>\n");
-    prepend(add("velocity", real, 3, real_bytes,
-                [&](const auto& e, std::size_t i) { return triple(e.particles.velocity, i); }));
-    prepend(add("id", "UInt64", 1, 8, [](const auto& e, std::size_t i) { return e.particles.id[i]; }));
-    prepend(add("system", "UInt32", 1, 4, [](const auto& e, std::size_t) { return e.system; }));
-    prepend(add("mass", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.mass[i]; }));
-    prepend(add("age", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.age(i); }));
-    prepend(add("radius", real, 1, real_bytes, [](const auto& e, std::size_t i) { return e.particles.size[i]; }));
-    prepend(add("color", "UInt8", 3, 1, [](const auto& e, std::size_t i) { return e.color_bytes(i); }));
+    prepend(add("velocity", real, 3, real_bytes, [&](const auto& p, std::size_t i) { return triple(p.velocity, i); }));
+    prepend(add("id", "UInt64", 1, 8, [](const auto& p, std::size_t i) { return p.id[i]; }));
+    prepend(add("system", "UInt32", 1, 4, [](const auto& p, std::size_t) { return p.system; }));
+    prepend(add("mass", real, 1, real_bytes, [](const auto& p, std::size_t i) { return p.mass[i]; }));
+    prepend(add("age", real, 1, real_bytes, [](const auto& p, std::size_t i) { return p.age(i); }));
+    prepend(add("radius", real, 1, real_bytes, [](const auto& p, std::size_t i) { return p.size[i]; }));
+    prepend(add("color", "UInt8", 3, 1, [](const auto& p, std::size_t i) { return p.color_bytes(i); }));
 
     // A vertex cell for each particle, then a line for each spring.
     constexpr std::uint8_t vertex = 1;

@@ -13,6 +13,9 @@
 namespace motes {
 namespace {
 
+/// Particles for each pixel. With fewer, clearing and reading the splatter's sums costs more than their quads would.
+constexpr double splat_density = 0.025;
+
 enum TextureUnit { words_unit, order_unit, sheet_unit, depth_unit };
 
 bool has_streaks(const Pass& pass, const System& system) {
@@ -147,7 +150,7 @@ void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* 
     const std::size_t pixels = static_cast<std::size_t>(pass.size.x) * pass.size.y;
     const bool streaks = has_streaks(pass, system);
     const bool sorted = !pass.plain && system.text("blend") == "alpha";
-    const bool splatted = !pass.plain && !sorted && !streaks && shape == "soft" && pass.can.has_compute &&
+    const bool splatted = !pass.plain && !sorted && shape == "soft" && pass.can.has_compute &&
                           3 * pixels <= pass.can.buffer_words &&
                           static_cast<double>(layer.count) >= splat_density * static_cast<double>(pixels);
     if (sorted) splatter_.resolve(pass);

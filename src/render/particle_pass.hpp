@@ -13,9 +13,6 @@ public:
     void draw(const Pass& pass, std::size_t system, const gl::Texture* depth);
     void finish(const Pass& pass) { splatter_.resolve(pass); }
 
-    /// Splat when there are at least this many particles for each pixel; clearing and reading the sums costs as much.
-    double splat_density = 0.01;
-
 private:
     const gl::Program& use(const Pass& pass, const std::string& file, std::size_t system,
                            const std::string& defines = {});

@@ -15,7 +15,6 @@ public:
               std::size_t panes = 1);
 
     const gl::Capabilities& capabilities() const { return can_; }
-    ParticlePass& particle_pass() { return particles_; }
     /// The light of the last pane, before bloom and tone mapping.
     const gl::Target& light() const { return light_; }
 

@@ -25,7 +25,9 @@ protected:
 
     /// The red light in the whole picture, before tone mapping.
     double total_light(const Scene& scene, std::shared_ptr<Backend> backend = {}) {
-        draw(Simulation(scene, {.backend = std::move(backend)}));
+        Simulation simulation(scene, {.backend = std::move(backend)});
+        simulation.step();
+        draw(simulation);
         std::vector<float> reds(std::size_t{side} * side);
         glBindFramebuffer(GL_FRAMEBUFFER, renderer.light().framebuffer());
         glReadPixels(0, 0, side, side, GL_RED, GL_FLOAT, reds.data());
@@ -58,6 +60,19 @@ TEST_F(Drawing, BrightnessDoesNotJumpBetweenSplatsAndQuads) {
         if (can.has_compute) {
             EXPECT_NEAR(total_light(scene, gpu) / total_light(scene), 1, 1e-3) << radius;
         }
+    }
+}
+
+TEST_F(Drawing, AStreakHasTheSameLightAsSplatsOrAsAQuad) {
+    for (const double length : {10.0, 31.0, 33.0}) {
+        const Generator sparks = BoxGenerator({{"count", 4000},
+                                               {"min", {20, 20, 0}},
+                                               {"max", {200, 236, 0}},
+                                               {"size", 0.5},
+                                               {"velocity", {length, 0, 0}}});
+        EXPECT_NEAR(total_light(stage(sparks, {{"streak", 1}})) / (4000 * M_PI / 12 * std::sqrt(1 + length / 1.5)), 1,
+                    0.02)
+            << length;
     }
 }
 

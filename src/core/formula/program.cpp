@@ -45,6 +45,14 @@ private:
     /// Whether its only user can do the operation as part of its own.
     bool folds(NodeId id, Op op) const { return graph_[id].op == op && uses_[id] == 1 && !homes_[id]; }
 
+    /// A product of two inputs is quicker to work out again, inside each sum, than to save and load.
+    bool folds_product(NodeId id) const {
+        const Node& node = graph_[id];
+        const bool of_inputs =
+            node.op == Op::multiply && graph_[node.a].op == Op::input && graph_[node.b].op == Op::input;
+        return of_inputs || folds(id, Op::multiply);
+    }
+
     void accumulate(NodeId id) {
         if (in_accumulator_ == id) return;
         if (homes_[id]) {
@@ -66,9 +74,8 @@ private:
             accumulate(node.a);
             return emit(Op::three_halves);
         }
-        if (node.op == Op::add && folds(node.a, Op::multiply) && !folds(node.b, Op::multiply))
-            std::swap(node.a, node.b);
-        if ((node.op == Op::add || node.op == Op::subtract) && node.a != node.b && folds(node.b, Op::multiply)) {
+        if (node.op == Op::add && folds_product(node.a) && !folds_product(node.b)) std::swap(node.a, node.b);
+        if ((node.op == Op::add || node.op == Op::subtract) && node.a != node.b && folds_product(node.b)) {
             const Operand first = operand(graph_[node.b].a);
             const Operand second = operand(graph_[node.b].b);
             accumulate(node.a);

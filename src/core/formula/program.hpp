@@ -4,8 +4,8 @@
 
 namespace motes {
 
-/// SIMD batches in the accumulator and in each slot.
-inline constexpr std::size_t formula_width = 8;
+/// SIMD batches in each slot, and at most in the accumulator.
+inline constexpr std::size_t formula_width = 16;
 
 struct Operand {
     enum Place : std::uint8_t { constant, input, slot };

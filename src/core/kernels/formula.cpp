@@ -66,7 +66,7 @@ struct Machine {
         std::array<Batch<T>, width> sum;
         sum.fill(Batch<T>(0));
         const auto each = [&](const auto& update) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
             for (std::size_t k = 0; k < width; ++k) sum[k] = update(sum[k], k * lanes<T>);
         };
         const auto slot = [&](Operand operand) { return slots + operand.index * formula_width * lanes<T>; };
@@ -143,9 +143,12 @@ MOTES_KERNEL void formula(const Query<T>& query, const Program& program, void* s
         {t.position.x, t.position.y, t.position.z, t.velocity.x, t.velocity.y, t.velocity.z, t.time, t.mass, t.age,
          t.size, query.dx.x, query.dx.y, query.dx.z, query.dv.x, query.dv.y, query.dv.z},
         static_cast<T*>(scratch)};
-    constexpr std::size_t stride = formula_width * lanes<T>;
+    // Half of the vector registers.
+    constexpr std::size_t width = sizeof(Batch<T>) == 64 ? formula_width : formula_width / 2;
+    constexpr std::size_t stride = width * lanes<T>;
     std::size_t i = 0;
-    for (; i + stride <= t.count; i += stride) machine.template run<formula_width>(i);
+    for (; i + stride <= t.count; i += stride) machine.template run<width>(i);
+    for (; i + 4 * lanes<T> <= t.count; i += 4 * lanes<T>) machine.template run<4>(i);
     for (; i < t.count; i += lanes<T>) machine.template run<1>(i);
 }
 
