@@ -21,6 +21,8 @@ function(add_kernels isa)
         # The parameter moves a formula's tests of its own arguments out of the loop. GCC's own intrinsics raise the warnings.
         target_compile_options(kernels_${isa} PRIVATE
             --param=max-unswitch-insns=400 -Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized)
+    else()
+        target_compile_options(kernels_${isa} PRIVATE -Wno-pass-failed)  # a loop left scalar, as under a sanitizer
     endif()
     target_include_directories(kernels_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/shaders)
     target_link_libraries(kernels_${isa} PRIVATE glm::glm xsimd)

@@ -31,6 +31,7 @@ struct Failure {
     double time = 0;  ///< At the end of the step that failed.
     std::optional<std::uint64_t> particle = {};
     std::string cause;
+    bool out_of_room = false;  ///< There were too many particles; otherwise the numbers went wrong.
 };
 
 /// Commands change a simulation between steps. The same commands at the same steps give the same bits.
@@ -86,6 +87,8 @@ public:
     std::int64_t steps_before(double time) const;
     /// Whether those fall short of `time` by more than rounding.
     bool needs_short_step(double time) const;
+    /// A refused edit throws InputError and changes nothing. One that does not fit in memory throws RunError, and
+    /// halts its system until the next edit.
     void apply(const Command& command);
     /// Back to time 0, under the present scene.
     void restart();

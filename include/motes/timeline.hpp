@@ -17,7 +17,7 @@ public:
     const Simulation& simulation() const { return present_; }
     /// Before the end, this replays what was done the first time.
     void step(std::int64_t count = 1);
-    /// Before the end, this forgets what came after, and goes on from here.
+    /// Before the end, this forgets what came after, and goes on from here. If it throws, nothing has changed.
     void apply(const Command& command);
     void seek(std::int64_t step);
     /// The first half of seek(): goes to the nearest known state at or before `step`.
@@ -36,6 +36,7 @@ private:
         std::size_t bytes;
     };
 
+    void restore(std::int64_t step);
     void take_snapshot();
     void replay_due_commands();
 

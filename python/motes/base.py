@@ -97,7 +97,7 @@ class Force(Part):
 
     @classmethod
     def _wrap(cls: type[Self], native: Any) -> Self:
-        force: Self = super()._wrap(native)  # type: ignore[misc]
+        force: Self = super()._wrap(native)
         for key in cls._attributes:
             shape = getattr(native, key)
             setattr(force, key, shape and Shape._wrap(shape))
@@ -145,7 +145,7 @@ class SystemBase(Table):
 
     @classmethod
     def _wrap(cls: type[Self], native: Any) -> Self:
-        system: Self = super()._wrap(native)  # type: ignore[misc]
+        system: Self = super()._wrap(native)
         for name, kind in SystemBase._kinds.items():
             setattr(system, name, [kind._wrap(part) for part in getattr(native, name)])
         return system
@@ -167,7 +167,7 @@ class SceneBase(Table):
 
     @classmethod
     def _wrap(cls: type[Self], native: Any) -> Self:
-        scene: Self = super()._wrap(native)  # type: ignore[misc]
+        scene: Self = super()._wrap(native)
         scene.systems = [SystemBase._wrap(system) for system in native.systems]
         scene.view = ViewBase._wrap(native.view)
         return scene

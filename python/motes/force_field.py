@@ -14,7 +14,7 @@ Value = TypeVar("Value")
 
 
 class Particles:
-    """All the particles of a system, in order of id, at one stage of a step. Each array is a copy, and yours to keep."""
+    """A system's particles, in order of id, at one stage of a step. Each array is a copy, and yours to keep."""
 
     def __init__(self, read: Callable[[str], Any], count: int) -> None:
         self._read = read

@@ -45,8 +45,8 @@ public:
         scene_.set("precision", "double");
         end_ = options.until.value_or(scene_.real("duration"));
         if (!(end_ > 0)) throw InputError("a comparison needs a run longer than 0");
-        Simulation tight = start(reference_scene(scene_, 1e-13));
-        Simulation loose = start(reference_scene(scene_, 1e-12));
+        Simulation tight = start_reference(1e-13, 32);
+        Simulation loose = start_reference(1e-12, 16);
         for (const int sevenths : checkpoints) {
             for (Simulation* simulation : {&tight, &loose}) advance(*simulation, time_at(sevenths));
             for (const Failure& failure : tight.failures())
@@ -83,6 +83,10 @@ public:
             for (System& system : scene.systems) system.integrator.method = Integrator::Method::fixed_step;
         }
         refine(scene, row);
+        const bool has_contact =
+            std::ranges::any_of(scene.systems, [](const System& system) { return !system.colliders.empty(); });
+        if (has_contact && !row.exact && !row.order && row.note.empty())
+            row.note = "contact adds an error of its own, which can hide a method's order";
         if (row.work.empty()) row.work = row.convergence;
         return row;
     }
@@ -96,6 +100,15 @@ private:
                                              .abandoned = options_.abandoned,
                                              .sample_size = sample_size,
                                              .course_dt = scene_.real("dt")});
+    }
+
+    /// rk45 cannot see the error of a contact, so a system with colliders takes shorter steps too.
+    Simulation start_reference(double tolerance, int substeps_with_contact) const {
+        Scene scene = reference_scene(scene_, tolerance);
+        for (System& system : scene.systems) {
+            if (!system.colliders.empty()) system.set("substeps", substeps_with_contact);
+        }
+        return start(std::move(scene));
     }
 
     double advance(Simulation& simulation, double time, std::int64_t every = 0,

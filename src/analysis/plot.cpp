@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace motes {
 
 std::string to_csv(const std::vector<Texts>& table) {
@@ -40,6 +42,14 @@ std::vector<Plot> plots_of(const std::vector<Comparison>& rows) {
             work.series.back().points.emplace_back(trial.force_evaluations, trial.error);
     }
     return {convergence, work};
+}
+
+Texts notes_of(const std::vector<Comparison>& rows) {
+    Texts notes;
+    for (const Comparison& row : rows) {
+        if (!row.note.empty() && std::ranges::count(notes, row.note) == 0) notes.push_back(row.note);
+    }
+    return notes;
 }
 
 std::vector<Texts> table_of(const std::vector<Comparison>& rows, bool rounded) {

@@ -30,6 +30,8 @@ std::vector<Plot> plots_of(const std::vector<Comparison>& rows);
 
 /// A header row, then a row for each integrator, rounded for reading or with every digit.
 std::vector<Texts> table_of(const std::vector<Comparison>& rows, bool rounded);
+/// Each different note once.
+Texts notes_of(const std::vector<Comparison>& rows);
 std::string to_csv(const std::vector<Texts>& table);
 
 }  // namespace motes

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t most_snapshots = 256;
 
+constexpr auto step_of = [](const auto& snapshot) { return snapshot.simulation.steps(); };
+
 std::size_t bytes_of(const Simulation& simulation) {
     constexpr std::size_t bookkeeping = 4096;
     std::size_t bytes = 0;
@@ -64,7 +66,14 @@ void Timeline::step(std::int64_t count) {
 }
 
 void Timeline::apply(const Command& command) {
-    present_.apply(command);
+    try {
+        present_.apply(command);
+    } catch (const RunError&) {
+        const std::int64_t now = present_.steps();
+        restore(now);
+        step(now - present_.steps());
+        throw;
+    }
     end_ = present_.steps();
     log_.erase(log_.begin() + static_cast<std::ptrdiff_t>(applied_), log_.end());
     std::erase_if(snapshots_, [&](const Snapshot& snapshot) { return snapshot.simulation.steps() > end_; });
@@ -72,14 +81,18 @@ void Timeline::apply(const Command& command) {
     ++applied_;
 }
 
-void Timeline::jump_near(std::int64_t step) {
-    const auto after =
-        std::ranges::upper_bound(snapshots_, step, {}, [](const Snapshot& s) { return s.simulation.steps(); });
-    const std::int64_t nearest = after == snapshots_.begin() ? 0 : std::prev(after)->simulation.steps();
-    if (present_.steps() <= step && present_.steps() >= nearest) return;
-    present_ = nearest == 0 ? Simulation(first_scene_, present_.options()) : std::prev(after)->simulation;
-    applied_ = nearest == 0 ? 0 : std::prev(after)->applied;
+/// Goes to the last snapshot at or before `step`, or to the start.
+void Timeline::restore(std::int64_t step) {
+    const auto after = std::ranges::upper_bound(snapshots_, step, {}, step_of);
+    present_ =
+        after == snapshots_.begin() ? Simulation(first_scene_, present_.options()) : std::prev(after)->simulation;
+    applied_ = after == snapshots_.begin() ? 0 : std::prev(after)->applied;
     replay_due_commands();
+}
+
+void Timeline::jump_near(std::int64_t step) {
+    const auto lies_between = [&](std::int64_t known) { return known > present_.steps() && known <= step; };
+    if (step < present_.steps() || std::ranges::any_of(snapshots_, lies_between, step_of)) restore(step);
 }
 
 void Timeline::seek(std::int64_t goal) {

@@ -37,9 +37,7 @@ void print_table(const std::vector<Comparison>& rows) {
     if (std::ranges::any_of(rows, [](const Comparison& row) { return !row.exact && !row.order; })) {
         fmt::print("An order of - means that no range of steps above rounding showed a steady one.\n");
     }
-    for (const Comparison& row : rows) {
-        if (!row.note.empty()) fmt::print("note: {}\n", row.note);
-    }
+    for (const std::string& note : notes_of(rows)) fmt::print("note: {}\n", note);
 }
 
 void draw([[maybe_unused]] const std::vector<Comparison>& rows, [[maybe_unused]] const View& view,

@@ -25,9 +25,10 @@ void Engine::guard_memory(double time, const std::function<void()>& work) {
     try {
         work();
     } catch (const RunError& error) {
-        failure_ = {plan_->index, time, {}, error.what()};
+        failure_ = {plan_->index, time, {}, error.what(), true};
     } catch (const std::bad_alloc&) {
-        failure_ = {plan_->index, time, {}, "there is no memory for more particles; lower the count, rate or lifespan"};
+        failure_ = {
+            plan_->index, time, {}, "there is no memory for more particles; lower the count, rate or lifespan", true};
     }
 }
 

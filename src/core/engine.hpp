@@ -46,6 +46,8 @@ public:
     const std::vector<Term>& terms() const { return terms_; }
     std::shared_ptr<const Topology> topology() const { return topology_; }
     const std::optional<Failure>& failure() const { return failure_; }
+    /// Whether the last configure() is what halted it.
+    bool edit_failed() const { return edit_failed_; }
     /// Stops following the simulation's time when the system halts.
     double time() const { return time_; }
 

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "core/storage.hpp"
+#include "motes/limits.hpp"
 
 namespace motes {
 namespace {
@@ -37,6 +38,7 @@ void draw_brood(Particles<T>& p, std::size_t first, const Generator& generator, 
 
 template <class T>
 void Population<T>::add(Births& births, const Plan& plan, int threads) {
+    if (births.count > limits::particles) require_memory(births.count, 0);
     const std::vector<std::uint64_t> kept_ids =
         plan.kept.stride > 1 ? births.keep(plan.kept) : std::vector<std::uint64_t>{};
     if (births.count == 0) return;

@@ -45,7 +45,6 @@ Simulation::Simulation(Scene scene, SimulationOptions options)
     options_.threads = thread_count(options_.threads);
     scene.validate();
     configure(std::make_shared<const Scene>(std::move(scene)));
-    for (const Failure& failure : failures()) throw RunError(failure.cause);
 }
 
 Simulation::Simulation(const Simulation& other)
@@ -100,6 +99,9 @@ void Simulation::configure(std::shared_ptr<const Scene> scene) {
     scene_ = std::move(scene);
     if (scene_->real("dt") != clock_.dt) clock_ = {time(), scene_->real("dt")};
     for (std::size_t i = 0; i < engines_.size(); ++i) engines_[i]->configure(changes[i].plan, time());
+    for (const auto& engine : engines_) {
+        if (engine->edit_failed()) throw RunError(engine->failure()->cause);
+    }
 }
 
 void Simulation::apply(const Command& command) {

@@ -41,7 +41,7 @@ Texts built_in_scenes() {
         const fs::path path = file.first;
         names.push_back(path.extension() == ".toml" ? path.stem() : path);
     }
-    std::ranges::stable_partition(names, [](const std::string& name) { return !name.ends_with(".txt"); });
+    std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return !name.ends_with(".txt"); });
     return names;
 }
 

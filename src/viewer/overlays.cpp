@@ -67,19 +67,21 @@ void rewind_with(Workbench& bench, const std::function<void(Scene&)>& change) {
 void draw_halt(Desk& desk, const Halt& halt) {
     Workbench& bench = desk.bench;
     const Report& report = bench.report();
-    const auto substeps = static_cast<double>(report.systems[halt.system].substeps);
+    const auto substeps = static_cast<double>(report.systems[halt.failure.system].substeps);
     const double smaller =
         std::min(report.frame.dt, halt.stable_step > 0 ? halt.stable_step * substeps : report.frame.dt / 5) / 2;
     const double dt = round_number_above(smaller / 2.5);
     if (button(desk, "Rewind with a smaller step", 0, fmt::format("dt = {:g}", dt).c_str())) {
         rewind_with(bench, [&](Scene& scene) { scene.set("dt", dt); });
     }
-    if (!bench.race().integrators.empty() || halt.system >= bench.document.draft.systems.size()) return;
-    const char* other =
-        report.frame.scene->systems[halt.system].integrator.name == "implicit_euler" ? "rk45" : "implicit_euler";
+    if (!bench.race().integrators.empty() || halt.failure.system >= bench.document.draft.systems.size()) return;
+    const char* other = report.frame.scene->systems[halt.failure.system].integrator.name == "implicit_euler"
+                            ? "rk45"
+                            : "implicit_euler";
     ImGui::SameLine();
     if (button(desk, fmt::format("Rewind with {}", other))) {
-        rewind_with(bench, [&](Scene& scene) { scene.systems[halt.system].integrator = Integrator::named(other); });
+        rewind_with(bench,
+                    [&](Scene& scene) { scene.systems[halt.failure.system].integrator = Integrator::named(other); });
     }
 }
 
@@ -92,7 +94,7 @@ void draw_messages(Desk& desk) {
     paragraph(bench.notice, theme::text);
     for (std::size_t i = 0; i < std::min<std::size_t>(halts.size(), 3); ++i)
         paragraph(halts[i].explanation, theme::danger);
-    if (!halts.empty()) draw_halt(desk, halts.front());
+    if (!halts.empty() && !halts.front().failure.out_of_room) draw_halt(desk, halts.front());
     paragraph(bench.error, theme::danger);
     if (!bench.error.empty() && button(desk, "Dismiss")) bench.error.clear();
     ImGui::End();

@@ -82,7 +82,7 @@ void draw_comparison(Desk& desk) {
     ImGui::Begin("Comparison", &open, ImGuiWindowFlags_NoCollapse);
     desk.cover();
     draw_table(table_of(desk.comparison, true));
-    for (const Comparison& row : desk.comparison) paragraph(row.note);
+    for (const std::string& note : notes_of(desk.comparison)) paragraph(note);
     const std::vector<Plot> plots = plots_of(desk.comparison);
     if (button(desk, "Save table"))
         save(desk, "comparison", ".csv",

@@ -89,7 +89,7 @@ void Theatre::describe(Report& report) {
     if (failures.size() != halts_.size() || before != described_) {
         halts_.clear();
         for (const Failure& failure : failures)
-            halts_.push_back({failure.system, simulation().explain(failure), statuses_[failure.system].stable_step});
+            halts_.push_back({failure, simulation().explain(failure), statuses_[failure.system].stable_step});
     }
     report.systems = statuses_;
     report.halts = halts_;

@@ -45,7 +45,7 @@ struct SystemStatus {
 };
 
 struct Halt {
-    std::size_t system;
+    Failure failure;
     std::string explanation;
     double stable_step;
 };

@@ -1,3 +1,4 @@
+#include "core/memory.hpp"
 #include "graphics/context.hpp"
 #include "random_formula.hpp"
 
@@ -192,6 +193,20 @@ TEST_F(Gpu, SplitsASceneLargerThanOneStorageBlock) {
     const auto expected = on_cpu.engine(0).sample({4096}).particles;
     ASSERT_EQ(sample.size(), expected.size());
     for (std::size_t i = 0; i < sample.size(); ++i) EXPECT_VECTOR(sample[i].position, expected[i].position, 1e-5);
+}
+
+TEST_F(Gpu, AnEditTooLargeForMemoryLeavesTheSceneRunning) {
+    Scene scene = scene_of("euler", 0.01, {BoxGenerator({{"count", 100}})}, {GravityForceField()});
+    scene.set("precision", "float");
+    Timeline timeline(scene, {.backend = gpu});
+    timeline.step(40);
+    const std::uint64_t hash = timeline.simulation().hash();
+    const auto crowd = [](Scene& s) { s.systems[0].generators[0].set("count", 1e9); };
+    if (!can.is_software || memory_allows(60e9)) GTEST_SKIP() << "a billion particles might fit here";
+    EXPECT_THAT([&] { edit(timeline, scene, crowd); }, testing::ThrowsMessage<RunError>(HasSubstr("GB of memory")));
+    EXPECT_EQ(timeline.simulation().hash(), hash);
+    timeline.step();
+    EXPECT_TRUE(timeline.simulation().failures().empty());
 }
 
 TEST_F(Gpu, NamesABlowUpAsTheCpuDoes) {

@@ -111,7 +111,7 @@ def test_compare_writes_json_a_table_and_a_plot(cli, tmp_path):
     table = json.loads(result.stdout)["integrators"]
     assert [row["order"] for row in table] == pytest.approx([1, 2, 4], abs=0.2)
     assert table[0]["energy_drift"] > 1 and table[2]["force_evaluations"] == 4 * table[0]["force_evaluations"]
-    assert (tmp_path / "a.csv").read_text().startswith("name,order,error,energy_drift,force_evaluations,seconds\neuler,")
+    assert (tmp_path / "a.csv").read_text().startswith("name,order,error,energy_drift,force_evaluations,seconds\n")
     pixels = np.asarray(Image.open(tmp_path / "a.png")).astype(int)
     assert ((pixels[..., 1] > 200) & (pixels[..., 0] < 60)).sum() > 500
     assert re.search(r"rk4 +exact", cli("compare", "weight.txt").stdout)

@@ -82,4 +82,5 @@ def test_ffprobe_reads_our_video(cli, tmp_path, name, width, height):
     probe = subprocess.run(["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", tmp_path / name],
                            check=True, capture_output=True)
     stream = json.loads(probe.stdout)["streams"][0]
-    assert [stream[key] for key in ("width", "height", "nb_read_frames", "r_frame_rate")] == [width, height, "21", "20/1"]
+    assert (stream["width"], stream["height"]) == (width, height)
+    assert (stream["nb_read_frames"], stream["r_frame_rate"]) == ("21", "20/1")
