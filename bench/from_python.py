@@ -1,4 +1,4 @@
-"""Times the Python package: from_python.py step SCENE STEPS, or callback COUNT STEPS. Prints one line of JSON."""
+"""Times the Python package: from_python.py step|single SCENE STEPS, or callback COUNT STEPS. Prints JSON."""
 import json
 import sys
 import time
@@ -29,6 +29,11 @@ def main(task: str, subject: str, steps: int) -> None:
     if task == "step":
         simulation = motes.Simulation(motes.load(subject))
         print(json.dumps({"seconds": timed(lambda: simulation.step(steps)), "hash": simulation.hash}))
+        return
+    if task == "single":
+        simulation = motes.Simulation(motes.load(subject))
+        seconds = timed(lambda: [simulation.step() for _ in range(steps)])  # type: ignore[func-returns-value]
+        print(json.dumps({"seconds": seconds, "hash": simulation.hash}))
         return
     cloud = motes.BoxGenerator(count=int(subject), velocity_randomness=1)
     simulation = motes.Simulation(motes.Scene(motes.System(cloud, RestShape(), integrator="rk4")))

@@ -54,6 +54,10 @@ def library(task: str, scene: str, *arguments: Any, threads: int = CORES) -> Job
     return lambda: timing_of([BUILD / "motes_bench", task, scene_file(scene), *arguments], threads)
 
 
+def from_python(*arguments: Any) -> Job:
+    return lambda: timing_of(["/usr/bin/python3", ROOT / "bench/from_python.py", *arguments], CORES)
+
+
 def best(*jobs: Job) -> list[Timing]:
     """The fastest of a few runs of each, taken in turns so that a busy spell hurts all alike."""
     rounds = [[job() for job in jobs] for _ in range(REPEATS)]

@@ -4,12 +4,12 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import Any
 
 import survey
+import window
 import workloads as w
-from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, heading, library, milliseconds, motes, rate, row,
-                     scene_file, timing_of)
+from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, from_python, heading, library, milliseconds, motes, rate,
+                     row, scene_file, timing_of)
 
 THREADS = sorted({1, CORES})
 
@@ -152,15 +152,11 @@ def laboratory() -> None:
 
 def python() -> None:
     heading("Python and export")
-
-    def script(*arguments: Any) -> Job:
-        return lambda: timing_of(["/usr/bin/python3", ROOT / "bench/from_python.py", *arguments], CORES)
-
     scene = w.stars(10**6)
-    ours, native = best(script("step", scene_file(scene), 300), motes(scene, 300))
+    ours, native = best(from_python("step", scene_file(scene), 300), motes(scene, 300))
     row("stars 1,000,000 from Python (ratio of times)", milliseconds(ours), f"C++ {milliseconds(native)}",
         ours.seconds / native.seconds, "<= 1.05", ours.hash)
-    callback, = best(script("callback", 10**5, 100))
+    callback, = best(from_python("callback", 10**5, 100))
     row("a Python force, 100,000 (ratio of times)", milliseconds(callback, 400),
         f"NumPy alone {1000 * callback.figures['alone'] / 400:.3g} ms", callback.seconds / callback.figures["alone"],
         "<= 1.3", callback.hash)
@@ -175,7 +171,8 @@ def python() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in (stars, costs, coupled, gpu, laboratory, python, survey.survey)}
+    section.__name__: section
+    for section in (stars, costs, coupled, gpu, laboratory, python, window.viewer, survey.survey)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

@@ -1,6 +1,6 @@
 """Every part of a scene and every view option at several sizes, in nanoseconds for each particle."""
 import workloads as w
-from harness import library, motes
+from harness import CORES, SCRATCH, from_python, library, motes, scene_file
 
 SIZES = (10**2, 10**4, 10**6, 10**7)
 SPRING = '[[system.force]]\ntype = "radial"\n'
@@ -57,6 +57,38 @@ def stepping(name: str, integrator: str, parts: str, settings: str = "") -> None
     line(name, values)
 
 
+def interfaces() -> None:
+    table("Stars through each interface: ns for a particle-step, all threads")
+    scenes = [(w.stars(size), size, max(16, min(20000, 10**8 // size // 16 * 16))) for size in SIZES]
+    ways = {"motes run": lambda scene, steps: motes(scene, steps),
+            "motes run --every 1": lambda scene, steps: motes(scene, steps, CORES, "--every", 1),
+            "C++, step(16)": lambda scene, steps: library("steady", scene, 0, steps),
+            "Python, step(N)": lambda scene, steps: from_python("step", scene_file(scene), steps),
+            "Python, step(1)": lambda scene, steps: from_python("single", scene_file(scene), steps)}
+    for name, way in ways.items():
+        line(name, [way(scene, steps)().seconds / size / steps * 1e9  # type: ignore[no-untyped-call]
+                    for scene, size, steps in scenes])
+
+
+def files() -> None:
+    table("Files and seeking: ns for a particle", SIZES[:3])
+    for kind in ("csv", "ply", "vtu"):
+        path = f"{SCRATCH.name}/points.{kind}"
+        line(f"export {kind}", [library("export", w.fountain(n), path)().seconds / n * 1e9 for n in SIZES[:3]])
+    for kind in ("csv", "ply", "toml"):
+        values = []
+        for size in SIZES[:3]:
+            keys = f'file = "points.{kind}"'
+            if kind == "toml":
+                keys = "positions = [\n" + "[1.2345678, -2.3456789, 3.4567891],\n" * size + "]"
+            else:
+                motes(w.fall(size), 0, 1, "--out", f"{SCRATCH.name}/points.{kind}")()
+            scene = scene_file(f'[[system]]\n[[system.generator]]\ntype = "points"\n{keys}')
+            values.append(library("load", w.fall(1), scene)().seconds / size * 1e9)
+        line(f"load {kind}", values)
+    line("slowest seek in a minute", [library("seek", w.fountain(n, dt=0.1))().seconds / n * 1e9 for n in SIZES[:3]])
+
+
 def survey() -> None:
     table("Forces, colliders and constraints under Euler: ns for a particle-step, one thread")
     for name, parts in PARTS.items():
@@ -69,6 +101,8 @@ def survey() -> None:
     for kind in ("hose", "ring", "plane", "sphere", "box", "disc"):
         scenes = [f'precision = "float"\n[[system]]\n[[system.generator]]\ntype = "{kind}"\ncount = {n}' for n in SIZES]
         line(kind, [library("start", scene, threads=1)().seconds / n * 1e9 for scene, n in zip(scenes, SIZES)])
+    interfaces()
+    files()
     table("Viewer frames of the fountain at 930x750, stepped and drawn: ms", SIZES[:3])
     edits = {name: ("[view]", keys) for name, keys in VIEWS.items()}
     edits |= {name: ("[[system]]", keys) for name, keys in DRAWING.items()}

@@ -156,6 +156,7 @@ private:
         add_until();
         add_integrators("The rows. The default is all.");
         group_ = "Output";
+        add_override("--palette", "classic|safe", View(), "palette", o_.view_overrides);
         add_flag("--json", o_.json, "Print JSON instead of a table.");
         add("--csv", "FILE", "Also write the table here.", [this](const std::string& path) { o_.csv = path; });
         add("--plot", "FILE.png", "Also draw convergence and work-precision plots.",

@@ -26,6 +26,13 @@ void split(std::string_view line, char separator, Cells& cells) {
     }
 }
 
+/// A spreadsheet's #N/A or #DIV/0! is a bad value, not a comment.
+bool is_comment(std::string_view line) {
+    line = trimmed(line);
+    return line.starts_with('#') &&
+           !(line.size() > 1 && line[1] >= 'A' && line[1] <= 'Z' && line.find_first_of("/!?") < 8);
+}
+
 class CsvReader {
 public:
     explicit CsvReader(const std::filesystem::path& path) : path_(path) {}
@@ -35,7 +42,7 @@ public:
         while (!text.empty()) {
             ++line_number_;
             const std::string_view line = take_line(text);
-            if (line.find_first_not_of(" \t;,\"") == std::string_view::npos || trimmed(line).starts_with('#')) continue;
+            if (line.find_first_not_of(" \t;,\"") == std::string_view::npos || is_comment(line)) continue;
             if (!has_header && fields_.empty()) start_without_header(line);
             take_row(line);
         }
@@ -65,6 +72,9 @@ private:
                 if (fields[i] >= PointTable::red && fields[i] <= PointTable::blue && !has_color) fields[i].reset();
                 if (fields[i] && count(*fields[i]) > 1) fail(fmt::format("the column '{}' stands twice", cells_[i]));
             }
+            // Only an export of ours has steps to choose from; any other time is just a label.
+            if (cells_.size() < 3 || lower_case(cells_[1]) != "system")
+                std::ranges::replace(fields, PointTable::time, std::nullopt);
             fields_ = fields;
             separator_ = separator;
             return true;
@@ -78,7 +88,7 @@ private:
         std::string_view rest = text;
         for (line_number_ = 1; line_number_ <= most_titles && !rest.empty(); ++line_number_) {
             const std::string_view line = take_line(rest);
-            if (!take_header(trimmed(line).starts_with('#') ? line.substr(line.find('#') + 1) : line)) continue;
+            if (!take_header(is_comment(line) ? line.substr(line.find('#') + 1) : line)) continue;
             text = rest;
             return true;
         }

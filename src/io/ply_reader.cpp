@@ -84,7 +84,7 @@ private:
         if (type == "list") words >> length_type >> type;
         words >> name;
         Property property{scalar_named(type), length_type.empty() ? nullptr : scalar_named(length_type), {}};
-        if (element.is_vertex && length_type.empty()) property.field = PointTable::field_named(name);
+        if (element.is_vertex && length_type.empty() && name != "time") property.field = PointTable::field_named(name);
         if (property.field && std::ranges::count(element.properties, property.field, &Property::field) > 0) {
             fail(fmt::format("the property '{}' stands twice", name));
         }

@@ -4,6 +4,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "render/guides.hpp"
+
 namespace motes {
 namespace {
 
@@ -36,12 +38,34 @@ void Input::type(int character) {
         case 'b': return bench_.step(-1);
         case 'r': return bench_.restart();
         case 'f': return bench_.frame_everything();
+        case 'a': return park_or_free_attractor();
         case 'q': return desk_.request_quit();
         case 'h': desk_.panel = !desk_.panel; return;
         case '?': desk_.help = !desk_.help; return;
         default: return;
     }
     // clang-format on
+}
+
+/// Leaves the attractors that follow the pointer where they are; if there are none, the one under it starts to follow.
+void Input::park_or_free_attractor() {
+    std::vector<System>& systems = bench_.document.draft.systems;
+    bool changed = false;
+    for (System& system : systems) {
+        for (Force& force : system.forces) {
+            if (force->type() != "attractor" || !force->flag("follow_pointer")) continue;
+            force->set("position", attractor_position(*force, bench_.report().frame.pointer));
+            force->set("follow_pointer", false);
+            changed = true;
+        }
+    }
+    choose_pane(pointer_);
+    if (!changed && drag_ == Drag::none && find_attractor(pointer_)) {
+        for (const auto& [i, j] : attractors_) systems[i].forces[j]->set("follow_pointer", true);
+        bench_.send(command::MovePointer{anchor_});
+        changed = true;
+    }
+    if (changed) bench_.commit();
 }
 
 void Input::press_key(const Event& event) {

@@ -17,6 +17,7 @@ private:
     enum class Drag { none, undecided, orbit, zoom, pan, attractor, particle };
 
     void type(int character);
+    void park_or_free_attractor();
     void press_key(const Event& event);
     void press(const Event& event);
     void move(const glm::dvec2& pointer);

@@ -109,6 +109,7 @@ void draw_help(Desk& desk) {
                                         {"r", "Restart"},
                                         {"f", "Frame everything"},
                                         {"h", "Hide or show the panel"},
+                                        {"a", "Park an attractor, or make it follow the pointer"},
                                         {"q", "Quit"},
                                         {"? or Esc", "Close this list"},
                                         {"Ctrl+Z, Y, S", "Undo, redo, save"},

@@ -124,7 +124,8 @@ TEST(PointFiles, AreReadAsPeopleSaveThem) {
     for (const char* text :
          {"x,y,z\n1.5,2,3\n4,5,6\n", "\xEF\xBB\xBFX;Y;Z\r\n1,5;2;3\r\n\r\n4;5;6\r\n;;\r\n", "1.5 2  3\n4 5 6",
           "My points, 2 of them\n\n\"z\",\"name\",\"x (m)\",\"y (m)\"\n3,\"a, b\",1.5,2\n6,c,4,5,\n",
-          "# x y z\n1.5 2 3\n# more\n4 5 6\n", "time\tx\ty\tz\r0\t9\t9\t9\r1\t1.5\t2\t3\r1\t4\t5\t6\r"}) {
+          "# x y z\n1.5 2 3\n# more\n4 5 6\n", "time\tsystem\tx\ty\tz\r0\t0\t9\t9\t9\r1\t0\t1.5\t2\t3\r1\t0\t4\t5\t6\r",
+          "time,x,y,z\n9:00,1.5,2,3\n9:01,4,5,6\n"}) {
         const auto particles = points_in("\xD1\x81\xD0\xBD\xD0\xB5\xD0\xB3.CSV", text);
         ASSERT_EQ(particles.size(), 2) << text;
         EXPECT_EQ(particles[0].position, Vec3(1.5, 2, 3)) << text;
@@ -145,6 +146,7 @@ TEST(PointFiles, AmbiguityAndDamageAreNamed) {
     EXPECT_THAT(message("a.csv", "x,y\n1,5,2,5\n"), HasSubstr("a.csv:2: this row has 4 values"));
     EXPECT_THAT(message("a.csv", "x,y,z\n1,2\n"), HasSubstr("a.csv:2: a value is missing"));
     EXPECT_THAT(message("a.csv", "1,2,oops\n4,5,6\n"), HasSubstr("a.csv:1: 'oops' is not"));
+    EXPECT_THAT(message("a.csv", "x,y\n#DIV/0!,2\n1,2\n"), HasSubstr("a.csv:2: '#DIV/0!' is not"));
     EXPECT_THAT(message("a.csv", "x,y,mass\n1,2,0\n"), HasSubstr("must be above 0"));
     EXPECT_THAT(message("a.ply", "ply\nformat ascii 1.0\nelement vertex 99999999999\nproperty float x\nend_header\n1"),
                 HasSubstr("the file ends"));

@@ -46,6 +46,17 @@ def test_the_timeline_replays_the_pointer_exactly(open_window, cli):
     assert window.drag(window.place_of("timeline"), window.place_of("timeline", 1.05))["hash"] == end["hash"]
 
 
+def test_an_attractor_is_parked_and_freed(open_window):
+    window = open_window("snow", *SMALL)
+    window.send("mousemove", 500, 200)
+    parked = window.tap("a")["pointer"]
+    assert window.send("mousemove", 700, 300)["pointer"] == parked
+    window.send("mousemove", 500, 200)
+    window.tap("a")
+    window.send("mousemove", 700, 300)
+    window.wait(lambda state: state["pointer"][0] > parked[0] + 100)
+
+
 def test_a_click_picks_and_the_camera_follows(open_window, tmp_path):
     (tmp_path / "a.toml").write_text("dt = 0.5\n" + FALLING)
     window = open_window("a.toml", "--paused", *SMALL)
