@@ -14,7 +14,7 @@ real radius_power(real r2, scalar n) {
     if (n == -1.0) return guarded_ratio(real(1.0), sqrt(r2));
     if (n == -2.0) return guarded_ratio(real(1.0), r2);
     if (n == -3.0) return guarded_ratio(real(1.0), r2 * sqrt(r2));
-    return select(r2 > TINY, exp(log(r2) * (0.5 * n)), real(0.0));
+    return select(r2 > TINY, exp(log(max(r2, real(TINY))) * (0.5 * n)), real(0.0));
 }
 
 vec3 radial_force(Particle p, scalar magnitude, vec3 center, scalar power) {
