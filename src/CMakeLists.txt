@@ -15,14 +15,16 @@ function(add_kernels isa)
     add_library(kernels_${isa} OBJECT ${kernel_sources})
     target_compile_definitions(kernels_${isa} PRIVATE MOTES_ISA=${isa})
     target_compile_options(kernels_${isa} PRIVATE
-        -O3 -fopenmp-simd -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-lto
+        -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-lto
         -Wno-unused-parameter ${ARGN})
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # The parameter moves a formula's tests of its own arguments out of the loop. GCC's own intrinsics raise the warnings.
         target_compile_options(kernels_${isa} PRIVATE
-            --param=max-unswitch-insns=400 -Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized)
+            -ffp-contract=fast --param=max-unswitch-insns=400 -Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized)
     else()
-        target_compile_options(kernels_${isa} PRIVATE -Wno-pass-failed)  # a loop left scalar, as under a sanitizer
+        # Clang fuses multiplications differently in each copy of a loop, so bits would depend on a particle's place.
+        # The warning is of a loop left scalar, as under a sanitizer.
+        target_compile_options(kernels_${isa} PRIVATE -ffp-contract=off -Wno-pass-failed)
     endif()
     target_include_directories(kernels_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/shaders)
     target_link_libraries(kernels_${isa} PRIVATE glm::glm xsimd)
