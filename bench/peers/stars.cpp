@@ -65,7 +65,7 @@ struct RungeKutta : Integrator {
 }  // namespace
 
 Result stars_odeint(std::size_t count, int steps) {
-    constexpr std::size_t n = 128;
+    static constexpr std::size_t n = 128;
     using Tile = std::array<float, 6 * n>;
     struct alignas(64) Aligned {
         Tile columns{};

@@ -16,7 +16,7 @@ def act(window, dice):
     roll = dice.random()
     if roll < 0.65 and widgets:
         left, top, wide, high = dice.choice(widgets)
-        start = (int(left + wide * dice.random()), int(top + high / 2))
+        start = (max(int(left + wide * dice.random()), 0), max(int(top + high / 2), 0))
         end = (max(start[0] + dice.randint(-80, 80), 0), start[1])
         window.drag(start, end) if dice.random() < 0.25 else window.click_at(*start)
     elif roll < 0.8:
