@@ -18,7 +18,9 @@ Parameter velocity() { return {"velocity", Kind::vector, {0, 0, 0}, "m/s", "At b
 Parameter lifespan() {
     return {"lifespan", Kind::real, forever, "s", "How long a particle lives.", {0, forever, true}};
 }
-Parameter size() { return {"size", Kind::real, 0.05, "m", "A particle's radius.", not_negative}; }
+Parameter size(double initial = 0.05) {
+    return {"size", Kind::real, initial, "m", "A particle's radius.", not_negative};
+}
 
 Parameters appearance() {
     return grouped("appearance",
@@ -72,11 +74,13 @@ std::shared_ptr<const Schema> random_type(Schema schema) {
 }
 
 std::shared_ptr<const Schema> body_type(Schema schema) {
+    // Cloth and jelly are drawn as surfaces, which their own particles would hide.
+    const bool has_surface = schema.find("origin") != nullptr;
     const Parameters birth{
         {"pinned", Kind::integers, List(), "", "Indices of particles that stay put.", particle_range},
         velocity(),
         lifespan(),
-        size()};
+        has_surface ? size(0) : size()};
     return shared(extended(extended(std::move(schema), grouped("birth", birth)), appearance(), check_body));
 }
 

@@ -89,8 +89,8 @@ void Renderer::draw_mesh(const Pass& pass, const Mesh& mesh) {
     for (GLuint attribute = 0; attribute < 3; ++attribute) {
         glEnableVertexAttribArray(attribute);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-        glVertexAttribPointer(attribute, attribute < 2 ? 3 : 4, GL_FLOAT, GL_FALSE, sizeof(Mesh::Vertex),
-                              reinterpret_cast<void*>(attribute * sizeof(glm::vec3)));
+        const auto* offset = reinterpret_cast<void*>(attribute * sizeof(glm::vec3));
+        glVertexAttribPointer(attribute, attribute < 2 ? 3 : 4, GL_FLOAT, GL_FALSE, sizeof(Mesh::Vertex), offset);
     }
     pass.use("mesh.glsl");
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, nullptr);

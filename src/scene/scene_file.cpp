@@ -52,7 +52,7 @@ LoadedScene load_scene(const std::string& path_or_name) {
         const std::string file = path.has_extension() ? path_or_name : path_or_name + ".toml";
         const Texts names = built_in_scenes();
         if (std::ranges::count(names, path_or_name) > 0) return parse(embedded_scenes().at(file), file);
-        if (!path.has_parent_path() && !path.has_extension()) {
+        if (!fs::exists(path, ignored) && !path.has_parent_path() && !path.has_extension()) {
             throw InputError(fmt::format("{}: no such file, and an {}", path_or_name,
                                          unknown_word("built-in scene", path_or_name, names).what()));
         }

@@ -18,14 +18,16 @@ bool Theatre::needs_context(const Order& order) const {
 }
 
 void Theatre::change(const Order& order, Report& report) {
-    report.edit_refused = true;
     if (order.restart) {
         timeline_ = start(*order.restart);
         trails_.clear();
         monitor_.reset();
     }
-    for (const Command& command : order.commands) timeline_.apply(command);
-    report.edit_refused = false;
+    for (const Command& command : order.commands) {
+        report.edit_refused = std::holds_alternative<command::Edit>(command);
+        timeline_.apply(command);
+        report.edit_refused = false;
+    }
 }
 
 void Theatre::advance(const Order& order, Report& report) {
@@ -100,6 +102,7 @@ void Theatre::describe(Report& report) {
 
 void Theatre::perform(const Order& order, Report& report) {
     report.error.clear();
+    report.edit_refused = false;
     report.replayed_scene.reset();
     report.picked.reset();
     report.probed.reset();

@@ -84,7 +84,7 @@ void Workbench::take_report() {
         error = now.error;
         paused |= !now.edit_refused;
         order_.goal.reset();
-        if (now.edit_refused) document.undo();
+        if (now.edit_refused) undo();
     }
     // The editor shows the scene of the moment on the timeline.
     if (now.replayed_scene && race_.integrators.empty() && *now.replayed_scene != document.scene()) {
