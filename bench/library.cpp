@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "gl/headless.hpp"
-#include "motes/export.hpp"
+#include "motes/motes.hpp"
 #include "render/renderer.hpp"
 #include "viewer/theatre.hpp"
 

@@ -140,7 +140,6 @@ public:
 
     /// Copies share an identity through edits, which is how a running simulation recognises its parts.
     bool same_identity(const Settings& other) const { return identity_ == other.identity_; }
-    void renew_identity() { identity_ = std::make_shared<char>(); }
 
     bool operator==(const Settings& other) const { return type() == other.type() && values_ == other.values_; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "motes/backend_choice.hpp"
 #include "motes/image.hpp"
 #include "motes/race.hpp"
 #include "motes/run.hpp"
@@ -7,10 +8,6 @@
 
 /// Windows and pictures. These need the target motes::viewer.
 namespace motes {
-
-/// `automatic` takes a hardware GPU for each system that fits it and is faster there. `gpu` refuses the others, and
-/// also accepts a software renderer.
-enum class BackendChoice { automatic, cpu, gpu };
 
 struct ViewerOptions {
     int width = 1280;

@@ -29,7 +29,6 @@ public:
     void set(const char* name, double value) const { set(name, static_cast<float>(value)); }
     void set(const char* name, const glm::vec2& value) const { glUniform2fv(location(name), 1, &value.x); }
     void set(const char* name, const glm::vec3& value) const { glUniform3fv(location(name), 1, &value.x); }
-    void set(const char* name, const glm::vec4& value) const { glUniform4fv(location(name), 1, &value.x); }
     void set(const char* name, const glm::uvec2& value) const { glUniform2uiv(location(name), 1, &value.x); }
     void set(const char* name, const glm::dvec3& value) const { glUniform3dv(location(name), 1, &value.x); }
     void set(const char* name, const glm::mat4& value) const {

@@ -2,7 +2,7 @@
 
 #include "core/engine.hpp"
 #include "gpu/block.hpp"
-#include "motes/viewer.hpp"
+#include "motes/backend_choice.hpp"
 
 namespace motes {
 

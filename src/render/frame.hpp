@@ -39,9 +39,4 @@ struct Frame {
 /// Whether to keep last positions for motion blur. In a large, rich scene, position less velocity times dt serves.
 bool wants_previous_positions(const Scene& scene);
 
-/// Around the particles, their trails and the attractors, less a few strays.
-Bounds bounds_of(const Simulation& simulation, const Trails& trails = {});
-/// The scene's camera; if it names none, one that frames a quick trial of the first seconds.
-Camera first_camera(const Simulation& simulation);
-
 }  // namespace motes

@@ -1,5 +1,7 @@
 #include "gl/headless.hpp"
 #include "gpu/gpu_backend.hpp"
+#include "motes/viewer.hpp"
+#include "render/framing.hpp"
 #include "viewer/studio.hpp"
 
 namespace motes {

@@ -4,6 +4,7 @@
 #include "core/pace.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "render/frame.hpp"
+#include "render/framing.hpp"
 
 namespace motes {
 

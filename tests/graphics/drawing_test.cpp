@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "graphics/context.hpp"
+#include "render/framing.hpp"
 #include "viewer/studio.hpp"
 
 namespace motes {
