@@ -27,7 +27,7 @@ PARTS = {kind: force(kind) for kind in ("gravity", "constant", "radial", "vertic
     "formula, 3 sines": force("formula", 'acceleration = ["sin(y+t)", "sin(z)", "cos(x)"]'),
     **{f"{kind}, missed": collider(kind) for kind in ("sphere", "box", "disc")},
     "plane, missed": collider("plane", "point = [0, -1e6, 0]"),
-    "plane, all resting": collider("plane", "point = [0, 9, 0]"),
+    "plane, all resting": force("gravity", "acceleration = [0, -1e4, 0]") + collider("plane", "point = [0, 9, 0]"),
     "speed_limit": constraint("speed_limit", "max_speed = 1"),
     "wrap": constraint("wrap"),
     "respawn": constraint("respawn"),
