@@ -40,7 +40,9 @@ struct Field {
 };
 
 struct TwoStars : Field {
-    [[gnu::noinline]] Vector acceleration(const Vector& p, float /*mass*/, float /*time*/) const override { return pull(p, 10) + pull(p, -10); }
+    [[gnu::noinline]] Vector acceleration(const Vector& p, float /*mass*/, float /*time*/) const override {
+        return pull(p, 10) + pull(p, -10);
+    }
 };
 
 struct Integrator {
@@ -106,7 +108,8 @@ Result stars_odeint(std::size_t count, int steps) {
     });
     double sum = 0;
     for (std::size_t i = 0; i < count; ++i) sum += tiles[i / n].columns[n + i % n];
-    return {seconds * static_cast<double>(count) / static_cast<double>(tiles.size() * n), sum / static_cast<double>(count)};
+    return {seconds * static_cast<double>(count) / static_cast<double>(tiles.size() * n),
+            sum / static_cast<double>(count)};
 }
 
 Result stars_objects(std::size_t count, int steps) {
