@@ -6,7 +6,7 @@
 namespace motes {
 
 const ColorMap& color_map(const View& view) {
-    // Samples of Matplotlib's maps (CC0), without their darkest ends, which would vanish against the background.
+    // After Matplotlib's maps (CC0), without their darkest ends, which would vanish against the background.
     static const ColorMap viridis{{{0.28, 0.17, 0.48},
                                    {0.22, 0.34, 0.55},
                                    {0.16, 0.48, 0.56},
