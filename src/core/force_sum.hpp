@@ -52,8 +52,10 @@ public:
                    dynamic_cast<const BuiltInForceField*>(&*terms_[i].force) != nullptr &&
                    terms_[i].force->type() == terms_[0].force->type();
         };
-        if (!is_plain(0) || kernel_index(kernel.forces, terms_[0].force->type()) == kernel.forces.size()) return false;
-        fused_kernel_ = kernel.forces[kernel_index(kernel.forces, terms_[0].force->type())].run_fused;
+        if (!is_plain(0)) return false;
+        const std::size_t index = kernel_index(kernel.forces, terms_[0].force->type());
+        if (index == kernel.forces.size()) return false;
+        fused_kernel_ = kernel.forces[index].run_fused;
         fused_terms_ = is_plain(1) ? 2 : 1;
         return true;
     }
