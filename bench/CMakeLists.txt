@@ -2,7 +2,7 @@ find_package(Boost REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 # The peers get their best: this machine's full instruction set, and all threads.
-add_executable(motes_peers peers/main.cpp peers/stars.cpp peers/sheet.cpp)
+add_executable(motes_peers peers/main.cpp peers/stars.cpp peers/sheet.cpp peers/floors.cpp)
 target_compile_options(motes_peers PRIVATE -march=native -fno-math-errno -ffp-contract=fast -funroll-loops
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -12,3 +12,6 @@ target_link_libraries(motes_peers PRIVATE Boost::boost Eigen3::Eigen OpenMP::Ope
 
 add_executable(motes_bench library.cpp)
 target_link_libraries(motes_bench PRIVATE motes_viewer_internals)
+
+add_executable(motes_jobs survey/jobs.cpp)
+target_link_libraries(motes_jobs PRIVATE motes_viewer fmt::fmt)

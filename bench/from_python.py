@@ -1,8 +1,9 @@
-"""Times the Python package: from_python.py step|single SCENE STEPS, or callback COUNT STEPS. Prints JSON."""
+"""Times the Python package: from_python.py start|step|write|draw SCENE ARGUMENT, or callback COUNT STEPS."""
 import json
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 import motes
 
@@ -25,24 +26,36 @@ class RestShape(motes.ForceField):
         return arithmetic(self.rest, particles.positions, particles.velocities, particles.masses)
 
 
-def main(task: str, subject: str, steps: int) -> None:
-    if task == "step":
-        simulation = motes.Simulation(motes.load(subject))
-        print(json.dumps({"seconds": timed(lambda: simulation.step(steps)), "hash": simulation.hash}))
-        return
-    if task == "single":
-        simulation = motes.Simulation(motes.load(subject))
-        seconds = timed(lambda: [simulation.step() for _ in range(steps)])  # type: ignore[func-returns-value]
-        print(json.dumps({"seconds": seconds, "hash": simulation.hash}))
-        return
-    cloud = motes.BoxGenerator(count=int(subject), velocity_randomness=1)
+def callback(count: int, steps: int) -> dict[str, Any]:
+    cloud = motes.BoxGenerator(count=count, velocity_randomness=1)
     simulation = motes.Simulation(motes.Scene(motes.System(cloud, RestShape(), integrator="rk4")))
     simulation.step(2)
     seconds = timed(lambda: simulation.step(steps))
     arrays = simulation.positions(), simulation.positions(), simulation.velocities(), simulation.masses()
     alone = timed(lambda: [arithmetic(*arrays).size for _ in range(4 * steps)])
-    print(json.dumps({"seconds": seconds, "alone": alone, "hash": simulation.hash}))
+    return {"seconds": seconds, "alone": alone, "hash": simulation.hash}
+
+
+def draw(simulation: motes.Simulation, frames: int) -> None:
+    for _ in range(frames):
+        simulation.step()
+        motes.render(simulation)
+
+
+def on_scene(job: str, path: str, argument: str) -> dict[str, Any]:
+    start = time.perf_counter()
+    simulation = motes.Simulation(motes.load(path))
+    seconds = time.perf_counter() - start
+    if job == "step":
+        seconds = timed(lambda: simulation.step(int(argument)))
+    elif job == "write":
+        seconds = timed(lambda: simulation.export(argument))
+    elif job == "draw":
+        motes.render(simulation)
+        seconds = timed(lambda: draw(simulation, int(argument)))
+    return {"seconds": seconds, "hash": simulation.hash if job in ("start", "step") else ""}
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], int(sys.argv[3]))
+    job, subject, argument = sys.argv[1:]
+    print(json.dumps(callback(int(subject), int(argument)) if job == "callback" else on_scene(job, subject, argument)))

@@ -54,6 +54,10 @@ def library(task: str, scene: str, *arguments: Any, threads: int = CORES) -> Job
     return lambda: timing_of([BUILD / "motes_bench", task, scene_file(scene), *arguments], threads)
 
 
+def native_peer(name: str, size: int, steps: int, threads: int) -> Job:
+    return lambda: timing_of([BUILD / "motes_peers", name, size, steps], threads)
+
+
 def from_python(*arguments: Any) -> Job:
     return lambda: timing_of(["/usr/bin/python3", ROOT / "bench/from_python.py", *arguments], CORES)
 

@@ -31,17 +31,6 @@ double peak_bytes() {
     return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
 
-void start(const Scene& scene, const Texts& /*arguments*/) {
-    std::optional<Simulation> simulation(scene);
-    double seconds = forever;
-    for (int i = 0; i < 3; ++i) seconds = std::min(seconds, timed([&] { simulation.emplace(scene); }));
-    print(seconds, *simulation);
-}
-
-void load(const Scene& scene, const Texts& arguments) {
-    print(timed([&] { load_scene(arguments.at(0)); }), Simulation(scene));
-}
-
 /// Warm-up steps, then timed ones in frames of 16.
 void steady(const Scene& scene, const Texts& arguments) {
     Simulation simulation(scene);
@@ -227,9 +216,8 @@ int main(int argc, char** argv) {
     using namespace motes;
     try {
         const std::map<std::string, void (*)(const Scene&, const Texts&)> tasks{
-            {"start", start}, {"load", load}, {"steady", steady}, {"memory", memory},
-            {"sheet", sheet}, {"race", race}, {"seek", seek},     {"export", export_once},
-            {"gpu", gpu},     {"draw", draw}, {"frames", frames}};
+            {"steady", steady},      {"memory", memory}, {"sheet", sheet}, {"race", race},    {"seek", seek},
+            {"export", export_once}, {"gpu", gpu},       {"draw", draw},   {"frames", frames}};
         if (argc < 3) throw InputError("usage: motes_bench TASK SCENE [ARGUMENTS]");
         tasks.at(argv[1])(load_scene(argv[2]).scene, {argv + 3, argv + argc});
     } catch (const std::exception& error) {

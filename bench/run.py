@@ -5,11 +5,11 @@ import subprocess
 import sys
 from collections.abc import Callable
 
-import survey
 import window
 import workloads as w
-from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, from_python, heading, library, milliseconds, motes, rate,
-                     row, scene_file, timing_of)
+from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, from_python, heading, library, milliseconds, motes,
+                     native_peer, rate, row, scene_file, timing_of)
+from survey.ranking import survey
 
 THREADS = sorted({1, CORES})
 
@@ -17,10 +17,6 @@ THREADS = sorted({1, CORES})
 def python_peer(name: str, count: int, steps: int, threads: int) -> Job:
     python = os.environ.get("PEERS_PYTHON", BUILD / "peers/bin/python")
     return lambda: timing_of([python, ROOT / "bench/peers/python_peers.py", name, count, steps], threads)
-
-
-def native_peer(name: str, size: int, steps: int, threads: int) -> Job:
-    return lambda: timing_of([BUILD / "motes_peers", name, size, steps], threads)
 
 
 def stars() -> None:
@@ -172,7 +168,7 @@ def python() -> None:
 
 SECTIONS: dict[str, Callable[[], None]] = {
     section.__name__: section
-    for section in (stars, costs, coupled, gpu, laboratory, python, window.viewer, survey.survey)}
+    for section in (stars, costs, coupled, gpu, laboratory, python, window.viewer, survey)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

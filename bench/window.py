@@ -1,48 +1,85 @@
 """The real window on a virtual display."""
+import atexit
 import json
 import os
 import subprocess
+import sys
 import time
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from harness import BUILD, SCRATCH, heading, row
 
+State = dict[str, Any]
 
-def watch(display: str, seconds: float, *arguments: str, **variables: str) -> tuple[float, float, float]:
-    """Returns the time to the first frame, and then frames a second and the share of a core used."""
-    state = Path(SCRATCH.name) / "state.json"
-    state.unlink(missing_ok=True)
-    start = time.perf_counter()
-    process = subprocess.Popen([BUILD / "motes", *arguments, "--state-file", state],
-                               env=os.environ | {"DISPLAY": display} | variables)
-    while not state.exists() and process.poll() is None:
-        time.sleep(0.002)
-    first = time.perf_counter() - start
 
-    def counters() -> tuple[int, float]:
-        time.sleep(seconds)
-        fields = Path(f"/proc/{process.pid}/stat").read_text().split()
-        return json.loads(state.read_text())["frames"], (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+@cache
+def display() -> str:
+    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset"],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    atexit.register(server.terminate)
+    assert server.stdout
+    return ":" + server.stdout.readline().strip()
 
-    before, after = counters(), counters()
-    process.kill()
-    process.wait()
-    return first, (after[0] - before[0]) / seconds, (after[1] - before[1]) / seconds
+
+class Window:
+    """Open once it has drawn its first frame."""
+
+    def __init__(self, *arguments: Any, **variables: str) -> None:
+        self.environment = os.environ | {"DISPLAY": display()} | variables
+        self.state_file = Path(SCRATCH.name) / "state.json"
+        self.state_file.unlink(missing_ok=True)
+        start = time.perf_counter()
+        self.process = subprocess.Popen([BUILD / "motes", *map(str, arguments), "--state-file", self.state_file],
+                                        env=self.environment)
+        self.wait(lambda state: True)
+        self.first_frame = time.perf_counter() - start
+
+    def __enter__(self) -> "Window":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def wait(self, condition: Callable[[State], bool]) -> State:
+        while self.process.poll() is None:
+            if self.state_file.exists() and condition(state := json.loads(self.state_file.read_text())):
+                return dict(state)
+            time.sleep(0.002)
+        sys.exit("the window closed")
+
+    def press(self, key: str) -> None:
+        subprocess.run(["xdotool", "search", "--class", "motes", "windowfocus", "--sync", "key", "--delay", "0", key],
+                       env=self.environment, check=True)
+
+    def rates(self, seconds: float) -> tuple[float, float]:
+        """Frames a second and the share of a core used, after as long again to settle."""
+        def counters() -> tuple[int, float]:
+            time.sleep(seconds)
+            fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+            ticks = int(fields[13]) + int(fields[14])
+            return self.wait(lambda state: True)["frames"], ticks / os.sysconf("SC_CLK_TCK")
+
+        before, after = counters(), counters()
+        return (after[0] - before[0]) / seconds, (after[1] - before[1]) / seconds
+
+
+def first_frame(**variables: str) -> float:
+    with Window(**variables) as window:
+        return window.first_frame
 
 
 def viewer() -> None:
     heading("The window, 1280x800, under Xvfb")
-    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset"],
-                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-    try:
-        assert server.stdout
-        display = ":" + server.stdout.readline().strip()
-        frames = watch(display, 4)[1]
-        row("the demo (frames a second)", f"{frames:.0f}", "", frames, ">= 30", "")
-        for name, off in (("first frame (ms)", "false"), ("first frame ever, compiling its shaders (ms)", "true")):
-            first = 1000 * min(watch(display, 0.01, MESA_SHADER_CACHE_DISABLE=off)[0] for _ in range(3))
-            row(name, f"{first:.0f} ms", "", first, "<= 300", "")
-        idle = 100 * watch(display, 3, "--paused")[2]
-        row("paused (% of a core)", f"{idle:.1f}%", "", idle, "", "")
-    finally:
-        server.terminate()
+    with Window() as window:
+        frames = window.rates(4)[0]
+    row("the demo (frames a second)", f"{frames:.0f}", "", frames, ">= 30", "")
+    for name, off in (("first frame (ms)", "false"), ("first frame ever, compiling its shaders (ms)", "true")):
+        first = 1000 * min(first_frame(MESA_SHADER_CACHE_DISABLE=off) for _ in range(3))
+        row(name, f"{first:.0f} ms", "", first, "<= 300", "")
+    with Window("--paused") as window:
+        idle = 100 * window.rates(3)[1]
+    row("paused (% of a core)", f"{idle:.1f}%", "", idle, "", "")

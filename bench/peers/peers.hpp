@@ -15,6 +15,15 @@ Result stars_odeint(std::size_t count, int steps);
 Result stars_objects(std::size_t count, int steps);
 Result sheet_eigen(std::size_t side, int steps);
 
+// Each of these does its thing `count` times `steps` times. A pass reads and writes six floats.
+Result multiply_adds(std::size_t count, int steps);
+Result roots(std::size_t count, int steps);
+Result divisions(std::size_t count, int steps);
+Result passes(std::size_t count, int steps);
+Result fresh_bytes(std::size_t count, int steps);
+Result printed_numbers(std::size_t count, int steps);
+Result parsed_numbers(std::size_t count, int steps);
+
 template <class Work>
 double timed(const Work& work) {
     const auto start = std::chrono::steady_clock::now();

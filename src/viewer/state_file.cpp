@@ -18,6 +18,7 @@ void write_state_file(const Desk& desk, const std::filesystem::path& path) {
     json state{{"title", bench.document.scene().text("title")},
                {"frames", desk.frames},
                {"frame_seconds", desk.frame_seconds},
+               {"stepping_seconds", report.stepping_seconds},
                {"paused", bench.paused},
                {"settled", bench.is_settled()},
                {"step", report.step},

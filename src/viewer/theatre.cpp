@@ -97,6 +97,7 @@ void Theatre::describe(Report& report) {
     report.halts = halts_;
     report.step = simulation().steps();
     report.end = timeline_.end();
+    report.stepping_seconds = stepping_seconds_;
     report.particles = simulation().particle_count();
 }
 

@@ -59,6 +59,7 @@ struct Report {
     std::size_t particles = 0;
     std::uint64_t hash = 0;
     bool slowed = false;
+    double stepping_seconds = 0;  ///< In all so far.
     std::vector<SystemStatus> systems;
     std::vector<Halt> halts;
     std::vector<Plot> plots;

@@ -1,0 +1,1 @@
+"""Every part of a scene, through every interface, against the machine's floor."""
