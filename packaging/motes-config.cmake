@@ -3,7 +3,6 @@ include(CMakeFindDependencyMacro)
 find_dependency(glm)
 find_dependency(fmt)
 find_dependency(OpenMP COMPONENTS CXX)
-find_dependency(tomlplusplus)
 find_dependency(PNG)
 include(${CMAKE_CURRENT_LIST_DIR}/motes-library.cmake)
 

@@ -5,7 +5,10 @@ target_compile_features(motes PUBLIC cxx_std_20)
 target_include_directories(motes
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
-target_link_libraries(motes PUBLIC glm::glm PRIVATE fmt::fmt OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus PNG::PNG)
+target_link_libraries(motes PUBLIC glm::glm PRIVATE fmt::fmt OpenMP::OpenMP_CXX PNG::PNG)
+# toml++ as headers alone: its shared library reads numbers through streams, and takes three times as long over a list.
+target_include_directories(motes SYSTEM PRIVATE $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(motes PRIVATE TOML_FLOAT_CHARCONV=1)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.txt)
 embed_files(motes embedded_scenes ${PROJECT_SOURCE_DIR}/scenes ${scenes})
 
@@ -18,9 +21,12 @@ function(add_kernels isa)
         -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fno-lto
         -Wno-unused-parameter ${ARGN})
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-        # The parameter moves a formula's tests of its own arguments out of the loop. GCC's own intrinsics raise the warnings.
+        # The parameters move a formula's tests of its own arguments out of the loop, and keep its structs in registers.
+        # GCC's own intrinsics raise the warnings.
         target_compile_options(kernels_${isa} PRIVATE
-            -ffp-contract=fast --param=max-unswitch-insns=400 -Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized)
+            -ffp-contract=fast -funroll-loops -fschedule-insns -fsched-pressure
+            --param=max-unswitch-insns=400 --param=sra-max-scalarization-size-Ospeed=4096
+            -Wno-ignored-attributes -Wno-uninitialized -Wno-maybe-uninitialized)
     else()
         # Clang fuses multiplications differently in each copy of a loop, so bits would depend on a particle's place.
         # The warning is of a loop left scalar, as under a sanitizer.

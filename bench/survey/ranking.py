@@ -56,9 +56,15 @@ def floor_seconds(work: Work, size: int, job: str) -> float:
 
 def measure(way: Way, job: str, scene: Path, argument: Any) -> Timing | None:
     """For one step or frame. A short job is tried three times."""
-    timings = [way(job, scene, argument)]
+    def once() -> Timing | None:
+        timing = way(job, scene, argument)
+        if job == "write":
+            Path(argument).unlink(missing_ok=True)
+        return timing
+
+    timings = [once()]
     while len(timings) < 3 and timings[0] and timings[0].seconds < 0.03 and way is not OTHERS["Viewer"]:
-        timings.append(way(job, scene, argument))
+        timings.append(once())
     fastest = min(filter(None, timings), key=lambda timing: timing.seconds, default=None)
     if fastest and job in ("step", "draw"):
         fastest.seconds /= argument

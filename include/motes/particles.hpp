@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <new>
 #include <variant>
@@ -65,6 +66,14 @@ struct Particles {
     VectorColumns<T> rest;      ///< The place of birth.
     VectorColumns<T> previous;  ///< The position one step ago.
     Column<T> energy;           ///< Per unit mass, for `conserve_energy`.
+
+    /// The index of the particle with this id, or `count`.
+    std::size_t find(std::uint64_t wanted) const {
+        if (count == 0) return 0;
+        if (const std::uint64_t guess = wanted - id[0]; guess < count && id[guess] == wanted) return guess;
+        const std::size_t index = std::lower_bound(id.data(), id.data() + count, wanted) - id.data();
+        return index < count && id[index] == wanted ? index : count;
+    }
 
     /// Calls visit(column, the same column of each of `others`) for every column in use.
     template <class Visit, class... Others>

@@ -68,6 +68,42 @@ vec3 shortened(vec3 v, real amount) { return v * max(1.0 - guarded_ratio(amount,
 // A hop shorter than half a step is not worth taking, and ends what would be an endless series of bounces.
 real settling_speed(real normal_acceleration, real h) { return -0.25 * normal_acceleration * h; }
 
+// Motion along a surface, for the rest of a step.
+struct Slide {
+    vec3 v;
+    vec3 a;
+};
+
+// Pressed into a second surface, it can only run along the crease between the two.
+Slide along_crease(Slide slide, mask propped, vec3 n, vec3 support, real h) {
+    vec3 across = cross(n, support);
+    vec3 crease = unit_or_zero(across);
+    mask wedged = propped && dot(slide.v, support) < settling_speed(dot(slide.a, support), h) && dot(across, across) > 1e-6;
+    slide.v = select(wedged, crease * dot(slide.v, crease), slide.v);
+    slide.a = select(wedged, crease * dot(slide.a, crease), slide.a);
+    return slide;
+}
+
+// Friction that stops it does so early. Where it would turn, it starts again from rest, since one push against the final
+// direction would speed it up before the turn.
+Slide braked(Slide slide, mask rough, real deceleration, real time) {
+    real braking = deceleration * time;
+    vec3 downhill = slide.a * time;
+    vec3 last = shortened(slide.v + downhill, braking);
+    mask stops = rough && dot(last, last) == 0.0;
+    mask turns = rough && dot(slide.v, last) < 0.0;
+    if (any_lane(turns)) {
+        last = select(turns, shortened(downhill, braking), last);
+        slide.v = select(turns, vec3(0.0), slide.v);
+    }
+    if (any_lane(stops && dot(slide.v, slide.v) > 0.0)) {
+        real share = min(guarded_ratio(length(slide.v), length(downhill) + braking), real(1.0));
+        slide.v = select(stops, slide.v * share, slide.v);
+    }
+    slide.a = select(rough, (last - slide.v) * guarded_ratio(real(1.0), time), slide.a);
+    return slide;
+}
+
 // `pull` is the acceleration in free flight. Explicit Euler lags behind its own velocity, and so gains twice that lag in
 // speed over any flight; `lag` takes it back.
 Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real friction, real h) {
@@ -77,33 +113,22 @@ Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real fric
     real away = restitution * max(impact - 2.0 * max(dot(lag, n), real(0.0)), real(0.0));
     mask settles = away < settling_speed(an, h);
     away = select(settles, real(0.0), away);
-    vec3 sliding = shortened(path.v - n * vn, friction * (impact + away));
-    path.v = sliding + n * away;
+    vec3 sliding = path.v - n * vn;
+    mask rough = friction > 0.0;
+    if (any_lane(rough)) sliding = select(rough, shortened(sliding, friction * (impact + away)), sliding);
     path.a = pull;
-    if (!any_lane(settles)) return path;
-    vec3 downhill = pull - n * an;
-
-    // Pressed into a second surface, it can only run along the crease between the two.
-    vec3 across = cross(n, path.support);
-    vec3 crease = unit_or_zero(across);
-    real inward = dot(downhill, path.support);
-    mask wedged = settles && inward < 0.0 && dot(sliding, path.support) < settling_speed(inward, h) &&
-                  dot(across, across) > 1e-6;
-    sliding = select(wedged, crease * dot(sliding, crease), sliding);
-    downhill = select(wedged, crease * dot(downhill, crease), downhill) * path.left;
-
-    // If it settles, it slides for the rest of the step. Friction that stops it does so early; where it would turn, it
-    // starts again from rest, since one push against the final direction would speed it up before the turn.
-    real braking = -friction * an * path.left;
-    vec3 final_sliding = shortened(sliding + downhill, braking);
-    mask turns = settles && braking > 0.0 && dot(sliding, final_sliding) < 0.0;
-    mask stops = settles && dot(final_sliding, final_sliding) == 0.0 && braking > 0.0;
-    final_sliding = select(turns, shortened(downhill, braking), final_sliding);
-    sliding = sliding * select(stops, min(guarded_ratio(length(sliding), length(downhill) + braking), real(1.0)),
-                               select(turns, real(0.0), real(1.0)));
+    if (any_lane(settles)) {
+        Slide slide;
+        slide.v = sliding;
+        slide.a = pull - n * an;
+        mask propped = settles && dot(slide.a, path.support) < 0.0;
+        if (any_lane(propped)) slide = along_crease(slide, propped, n, path.support, h);
+        if (any_lane(rough)) slide = braked(slide, rough && settles, -friction * an, path.left);
+        sliding = slide.v;
+        path.a = select(settles, slide.a, pull);
+        path.support = select(settles, n, path.support);
+    }
     path.v = sliding + n * away;
-    path.a = select(settles, (final_sliding - sliding) * guarded_ratio(real(1.0), path.left), pull);
-    path.support = select(settles, n, path.support);
     return path;
 }
 
@@ -145,9 +170,12 @@ Path collide(Flight f, int at, int count) {
             mask pressed = an < -acceleration_noise;
             mask strikes = touching && !hit &&
                            (vn < -speed_noise || (pressed && vn < settling_speed(an, f.h)) || real(collider.kill) > 0.0);
-            real speed = vn + select(touched, real(0.0), dot(lag, surface.normal));
-            real arrival = select(touching && !pressed, real(1e30), time_to_plane(max(gap, real(0.0)), speed, an));
-            when = select(strikes, real(0.0), min(when, arrival));
+            mask approaches = moving && !strikes && (pressed || !touching);
+            if (any_lane(approaches)) {
+                real speed = vn + select(touched, real(0.0), dot(lag, surface.normal));
+                when = select(approaches, min(when, time_to_plane(max(gap, real(0.0)), speed, an)), when);
+            }
+            when = select(strikes, real(0.0), when);
             normal = select(strikes, surface.normal, normal);
             restitution = select(strikes, real(collider.restitution), restitution);
             friction = select(strikes, real(collider.friction), friction);

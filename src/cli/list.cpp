@@ -10,38 +10,51 @@
 namespace motes::cli {
 namespace {
 
-void print_rows(const std::vector<Parameter>& parameters) {
-    fmt::print("| Key | Default | Unit | Meaning |\n|---|---|---|---|\n");
-    for (const Parameter& parameter : parameters) {
-        const std::string choices =
-            parameter.kind == Kind::choice ? fmt::format(" One of `{}`.", fmt::join(parameter.choices, "`, `")) : "";
-        const std::string initial = parameter.initial.empty() ? "unset" : "`" + toml_text(parameter.initial) + "`";
-        fmt::print("| `{}` | {} | {} | {}{} |\n", parameter.name, initial, parameter.unit, parameter.help, choices);
-    }
-    fmt::print("\n");
+std::string row_of(const Parameter& parameter) {
+    const std::string choices =
+        parameter.kind == Kind::choice ? fmt::format(" One of `{}`.", fmt::join(parameter.choices, "`, `")) : "";
+    const std::string initial = parameter.initial.empty() ? "unset" : "`" + toml_text(parameter.initial) + "`";
+    return fmt::format("| `{}` | {} | {} | {}{} |\n", parameter.name, initial, parameter.unit, parameter.help, choices);
 }
 
-/// Keys that several types share are printed once, after them.
+std::string rows_of(const Schema& schema, const std::function<bool(const Parameter&)>& wanted) {
+    std::string rows;
+    for (const Parameter& parameter : schema.parameters) rows += wanted(parameter) ? row_of(parameter) : "";
+    return rows;
+}
+
+void print_table(const std::string& rows) {
+    fmt::print("| Key | Default | Unit | Meaning |\n|---|---|---|---|\n{}\n", rows);
+}
+
+/// The names of the types that have the same rows in a group as this one.
+Texts sharers_of(const Schema& type, const std::string& group, const Schemas& types) {
+    const auto in_group = [&](const Parameter& parameter) { return parameter.group == group; };
+    Texts names;
+    for (const auto& other : types) {
+        if (!group.empty() && rows_of(*other, in_group) == rows_of(type, in_group)) names.push_back(other->name);
+    }
+    return names;
+}
+
+/// Groups of keys that several types share are printed once, after them.
 void print_family(std::string_view title, const Schemas& types) {
     fmt::print("## {}\n\n", title);
-    const auto is_shared = [](const Parameter& p) {
-        return !p.group.empty() && p.group != "springs" && p.group != "ground" && p.group != "pointer";
-    };
-    std::vector<std::pair<Texts, std::vector<Parameter>>> shared_tables;
+    std::vector<std::pair<Texts, const Schema*>> circles;
     for (const auto& type : types) {
-        std::vector<Parameter> own;
-        std::vector<Parameter> shared;
-        for (const Parameter& parameter : type->parameters) (is_shared(parameter) ? shared : own).push_back(parameter);
         fmt::print("### {}\n\n{}\n\n", type->name, type->help);
-        print_rows(own);
-        if (shared.empty()) continue;
-        if (shared_tables.empty() || shared_tables.back().second.size() != shared.size())
-            shared_tables.emplace_back(Texts{}, shared);
-        shared_tables.back().first.push_back(type->name);
+        print_table(rows_of(*type, [&](const Parameter& p) { return sharers_of(*type, p.group, types).size() < 2; }));
+        for (const Parameter& parameter : type->parameters) {
+            const std::pair circle{sharers_of(*type, parameter.group, types), type.get()};
+            if (circle.first.size() > 1 && circle.first[0] == type->name && std::ranges::count(circles, circle) == 0)
+                circles.push_back(circle);
+        }
     }
-    for (const auto& [names, parameters] : shared_tables) {
-        fmt::print("### Also for {}\n\n", fmt::join(names, ", "));
-        print_rows(parameters);
+    for (const auto& circle : circles) {
+        fmt::print("### Also for {}\n\n", fmt::join(circle.first, ", "));
+        print_table(rows_of(*circle.second, [&](const Parameter& p) {
+            return sharers_of(*circle.second, p.group, types) == circle.first;
+        }));
     }
 }
 
@@ -53,7 +66,7 @@ void print_reference() {
                                           {"[view]", View()},
                                           {"[[system]]", System()}}) {
         fmt::print("## {}\n\n", title);
-        print_rows(settings.schema().parameters);
+        print_table(rows_of(settings.schema(), [](const Parameter&) { return true; }));
     }
     print_family("[[system.generator]]", Generator::types());
     print_family("[[system.force]]", ForceField::types());

@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "io/files.hpp"
+#include "io/text.hpp"
 #include "motes/limits.hpp"
 
 namespace motes::cli {

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "cli/commands.hpp"
-#include "io/files.hpp"
 #include "io/film.hpp"
+#include "io/frame_names.hpp"
 
 namespace motes::cli {
 namespace {

@@ -37,6 +37,9 @@ struct Lattice {
     double count() const { return 1.0 * size.x * size.y * size.z; }
     bool holds(const Cell& cell) const { return glm::clamp(cell, Cell(0), size - 1) == cell; }
     std::uint32_t index(const Cell& cell) const { return (cell.z * size.y + cell.y) * size.x + cell.x; }
+    Cell cell(std::uint32_t index) const { return {index % size.x, index / size.x % size.y, index / size.x / size.y}; }
+    /// At least as many as it has.
+    double most_springs() const { return count() * (size.z > 1 ? 12 : size.y > 1 ? 6 : 1); }
     Vec3 span(const Cell& cells) const {
         const Vec3 share = Vec3(cells) / Vec3(glm::max(size - 1, 1));
         return edges[0] * share.x + edges[1] * share.y + edges[2] * share.z;
@@ -90,17 +93,24 @@ std::uint32_t tint_of(const Vec3& color) {
     return bytes.r | bytes.g << 8U | bytes.b << 16U;
 }
 
-void place_points(const Generator& points, std::vector<Particle>& particles) {
+List every_nth_row(const List& list, std::size_t stride) {
+    std::vector<double> numbers;
+    for (std::size_t row = 0; row < list.rows(); row += stride)
+        std::ranges::copy(list.numbers().subspan(row * list.width(), list.width()), std::back_inserter(numbers));
+    return List(std::move(numbers), list.width());
+}
+
+void place_points(const Generator& points, std::size_t first, std::vector<Particle>& particles) {
     const auto list = [&](const char* key) { return points.get(key).get_if<List>(); };
     const List* positions = list("positions");
     const List* velocities = list("velocities");
     const List* masses = list("masses");
     const List* colors = list("colors");
     for (std::size_t i = 0; i < particles.size(); ++i) {
-        particles[i].position = positions->vector(i);
-        if (velocities != nullptr) particles[i].velocity += velocities->vector(i);
-        if (masses != nullptr) particles[i].mass = masses->numbers()[i];
-        if (colors != nullptr) particles[i].style = tint_of(colors->vector(i));
+        particles[i].position = positions->vector(first + i);
+        if (velocities != nullptr) particles[i].velocity += velocities->vector(first + i);
+        if (masses != nullptr) particles[i].mass = masses->numbers()[first + i];
+        if (colors != nullptr) particles[i].style = tint_of(colors->vector(first + i));
     }
 }
 
@@ -112,8 +122,7 @@ std::size_t body_size(const Settings& body) {
 
 void check_body(const Settings& body) {
     if (body.type() != "points") {
-        const Lattice lattice(body);
-        const double springs = lattice.count() * (lattice.size.z > 1 ? 12 : lattice.size.y > 1 ? 6 : 1);
+        const double springs = Lattice(body).most_springs();
         if (springs > limits::springs) {
             throw InputError(
                 fmt::format("'resolution' makes {:.0f} springs; the limit is {}", springs, limits::springs),
@@ -135,30 +144,43 @@ void check_body(const Settings& body) {
     }
 }
 
-std::vector<Particle> lay_out(const Generator& body) {
-    const std::size_t count = body_size(body);
+std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::size_t count) {
     Particle model{
         .velocity = body.vector("velocity"), .mass = 1, .size = body.real("size"), .lifespan = body.real("lifespan")};
     if (body.has("total_mass")) {
-        model.mass = body.real("total_mass") / static_cast<double>(count);
+        model.mass = body.real("total_mass") / static_cast<double>(body_size(body));
     } else if (body.has("mass")) {
         model.mass = body.real("mass");
     }
     std::vector<Particle> particles(count, model);
-    for (std::size_t i = 0; i < count; ++i) particles[i].style = mix_bits(i + 1) & 0xffffffU;
+    for (std::size_t i = 0; i < count; ++i) particles[i].style = mix_bits(first + i + 1) & 0xffffffU;
     if (body.type() == "points") {
-        place_points(body, particles);
+        place_points(body, first, particles);
     } else {
         const Lattice lattice(body);
-        lattice.for_each(
-            [&](const Cell& cell) { particles[lattice.index(cell)].position = lattice.origin + lattice.span(cell); });
-    }
-    for (const double index : body.list("pinned").numbers()) {
-        Particle& particle = particles.at(static_cast<std::size_t>(index));
-        particle.style |= style_pinned;
-        particle.velocity = Vec3(0);
+        for (std::size_t i = 0; i < count; ++i)
+            particles[i].position = lattice.origin + lattice.span(lattice.cell(static_cast<std::uint32_t>(first + i)));
     }
     return particles;
+}
+
+Generator miniature_of(Generator body) {
+    const std::size_t count = body_size(body);
+    if (body.type() == "points") {
+        for (const char* key : {"positions", "velocities", "masses", "colors"}) {
+            if (body.has(key)) body.set(key, every_nth_row(body.list(key), count / 4096 + 1));
+        }
+    } else if (body.type() == "chain") {
+        body.set("resolution", std::min<std::size_t>(count, 4096));
+    } else {
+        std::vector<double> sides;
+        for (const double side : body.list("resolution").numbers()) sides.push_back(std::min(side, 16.0));
+        body.set("resolution", List(sides));
+    }
+    const double share = static_cast<double>(body_size(body)) / static_cast<double>(count);
+    if (body.has("total_mass")) body.set("total_mass", body.real("total_mass") * share);
+    body.set("pinned", List());
+    return body;
 }
 
 Topology connect(const Generator& body) {
@@ -167,6 +189,7 @@ Topology connect(const Generator& body) {
     const Lattice lattice(body);
     const Vec3 stiffness = body.type() == "chain" ? Vec3(body.real("stiffness"), 0, 0) : body.vector("stiffness");
     const double damping = body.real("damping");
+    topology.springs.reserve(static_cast<std::size_t>(lattice.most_springs()));
     for (const auto& [offset, kind] : neighbours) {
         const double k = stiffness[static_cast<int>(kind)];
         if (k == 0) continue;

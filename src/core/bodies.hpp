@@ -8,8 +8,10 @@ namespace motes {
 std::size_t body_size(const Settings& body);
 void check_body(const Settings& body);
 
-/// Its particles at birth, without their ids and the generator's index.
-std::vector<Particle> lay_out(const Generator& body);
+/// Some of its particles at birth, without their ids, their pins and the generator's index.
+std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::size_t count);
+/// A body of a few particles, with the same extent, masses and springs.
+Generator miniature_of(Generator body);
 
 /// Its springs and outer surface, between indices into lay_out(). Empty for `points`.
 Topology connect(const Generator& body);

@@ -7,27 +7,10 @@
 #include "core/springs.hpp"
 #include "core/stepper.hpp"
 #include "core/storage.hpp"
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
+#include "core/subnormals.hpp"
 
 namespace motes {
 namespace {
-
-/// Drag takes speeds down to subnormal numbers, on which some processors are a hundred times slower.
-class FlushSubnormals {
-#ifdef __x86_64__
-public:
-    FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
-    FlushSubnormals(const FlushSubnormals&) = delete;
-    FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-    ~FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(saved_); }
-
-private:
-    unsigned saved_ = _MM_GET_FLUSH_ZERO_MODE();
-#endif
-};
 
 constexpr std::int64_t longest_batch = 64;
 
@@ -59,6 +42,7 @@ public:
 
     /// A tile stays in the L1 cache through all the steps of a batch. The births of a batch are made first.
     void advance(const Clock& start, std::int64_t steps) override {
+        if (plan_->traits.coupled) return advance_coupled(start, steps);
         for (Clock clock = start; steps > 0 && !failure_;) {
             const double births = emitter_.births_per_step(*plan_, clock.time(), clock.dt);
             // Sweeping a little early is cheaper than cutting a batch in two.
@@ -79,26 +63,11 @@ public:
         }
     }
 
-    void attempt(const Clock& clock) override {
-        pending_.stepper.reset();
-        pending_.emitter = emitter_;
-        pending_.was_halted = failure_.has_value();
-        pending_.count = slots();
-        if (failure_) return;
-        begin_batch(clock, 1);
-        if (births_.count > 0) follow_population(births_.first_id <= last_joined_id_);
-        if (failure_ || slots() == 0) return;
-        guard_memory(clock.time(1), [&] {
-            workspace_.reset(slots());
-            pending_.stepper.emplace(*plan_, terms_, workspace_, threads_);
-        });
-        if (failure_) return;
-        failure_ = run(*pending_.stepper, 0, slots(), true);
-        varying_evaluations_ += pending_.stepper->varying_evaluations();
-    }
+    void attempt(const Clock& clock) override { attempt(clock, 1); }
 
     void commit() override {
         if (pending_.was_halted) return;
+        if (pending_.stepper) varying_evaluations_ += pending_.stepper->varying_evaluations();
         if (pending_.stepper && !failure_) pending_.stepper->store();
         complete();
         sweep();
@@ -114,6 +83,41 @@ public:
     }
 
 private:
+    /// A birth or death changes every particle's forces, so only a system that has neither takes steps in batches.
+    void advance_coupled(Clock clock, std::int64_t steps) {
+        const bool steady = !may_hold_mortals_ && emitter_.births_per_step(*plan_, clock.time(), clock.dt) == 0;
+        for (std::int64_t most = steady ? longest_batch : 1; steps > 0 && !failure_;) {
+            const std::int64_t batch = std::min(steps, most);
+            attempt(clock, batch);
+            if (failure_ && batch > 1) {
+                // Again, so that it halts with the particles as they were just before.
+                abandon();
+                most = 1;
+                continue;
+            }
+            commit();
+            clock.ticks += batch;
+            steps -= batch;
+        }
+    }
+
+    void attempt(const Clock& clock, std::int64_t steps) {
+        pending_.stepper.reset();
+        pending_.emitter = emitter_;
+        pending_.was_halted = failure_.has_value();
+        pending_.count = slots();
+        if (failure_) return;
+        begin_batch(clock, steps);
+        if (births_.count > 0) follow_population(births_.first_id <= last_joined_id_);
+        if (failure_ || slots() == 0) return;
+        guard_memory(clock.time(1), [&] {
+            workspace_.reset(slots());
+            pending_.stepper.emplace(*plan_, terms_, workspace_, threads_);
+        });
+        if (failure_) return;
+        failure_ = run(*pending_.stepper, 0, slots(), steps == 1);
+    }
+
     void load(const ParticleView& view) override {
         view.visit([&](const auto& from) { gather(population_.particles, from, from.count, std::identity{}); });
         springs_are_stale_ = may_hold_mortals_ = true;
@@ -128,7 +132,7 @@ private:
         use_optional_columns(particles, plan_->optional);
         springs_are_stale_ |= renumbered || births_.count > 0 || particles.count != survivors_;
         if (before != nullptr && before->held && before->held != plan_->held) {
-            const std::size_t i = ParticleView(particles, time_).find(*before->held);
+            const std::size_t i = particles.find(*before->held);
             if (i < particles.count && (particles.style[i] & style_pinned) != 0)
                 particles.velocity.data().set(i, Vec3(0));
         }

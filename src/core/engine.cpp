@@ -40,7 +40,7 @@ std::vector<std::size_t> Engine::adopt_terms() {
     for (std::size_t i = 0; i < terms_.size(); ++i) {
         Force& force = terms_[i].force;
         const auto* springs = dynamic_cast<const SpringForceField*>(&*force);
-        if (springs == nullptr && dynamic_cast<const BuiltInForceField*>(&*force) != nullptr) continue;
+        if (springs == nullptr && is_built_in(*force)) continue;
         const auto old = std::ranges::find_if(old_terms, [&](const Term& term) {
             const auto* old_springs = dynamic_cast<const SpringForceField*>(&*term.force);
             if (springs != nullptr) return old_springs != nullptr && springs->same_springs(*old_springs);

@@ -23,9 +23,8 @@ public:
     void take_over(Engine& other);
     void configure(std::shared_ptr<const Plan> plan, double now);
 
-    /// For a system with only local forces.
     virtual void advance(const Simulation::Clock& clock, std::int64_t steps) = 0;
-    /// A coupled system attempts one step, which may throw; then it is committed or abandoned.
+    /// In place of advance(), if the plan needs attempts: one step, which is then committed or abandoned.
     virtual void attempt(const Simulation::Clock& /*clock*/) {}
     virtual void commit() {}
     virtual void abandon() {}

@@ -49,8 +49,7 @@ public:
     bool fuse() {
         const auto is_plain = [&](std::size_t i) {
             return i < terms_.size() && terms_[i].weight.empty() && terms_[i].traits.reads_position &&
-                   dynamic_cast<const BuiltInForceField*>(&*terms_[i].force) != nullptr &&
-                   terms_[i].force->type() == terms_[0].force->type();
+                   is_built_in(*terms_[i].force) && terms_[i].force->type() == terms_[0].force->type();
         };
         if (!is_plain(0)) return false;
         const std::size_t index = kernel_index(kernel.forces, terms_[0].force->type());

@@ -167,6 +167,10 @@ Schema with_force_modifiers(Schema schema) {
                  {"scale_by_mass", Kind::flag, false, "", "Multiply it by the particle's mass."}}));
 }
 
+bool is_built_in(const ForceField& force) { return dynamic_cast<const BuiltInForceField*>(&force) != nullptr; }
+
+bool follows_pointer(const ForceField& force) { return force.type() == "attractor" && force.flag("follow_pointer"); }
+
 Force grab_force(std::uint64_t id, const Vec3& target, double frequency) {
     return BuiltInForceField(
         "grab",

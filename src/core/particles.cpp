@@ -17,12 +17,7 @@ Particle ParticleView::operator[](std::size_t index) const {
 }
 
 std::size_t ParticleView::find(std::uint64_t id) const {
-    return visit([&](const auto& particles) {
-        const std::span ids(particles.id.data(), particles.count);
-        if (id - (ids.empty() ? 0 : ids[0]) < ids.size() && ids[id - ids[0]] == id) return std::size_t{id - ids[0]};
-        const auto found = std::ranges::lower_bound(ids, id);
-        return found != ids.end() && *found == id ? static_cast<std::size_t>(found - ids.begin()) : ids.size();
-    });
+    return visit([&](const auto& particles) { return particles.find(id); });
 }
 
 }  // namespace motes

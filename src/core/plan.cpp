@@ -84,7 +84,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       optional{.previous = options.keep_previous, .energy = system().flag("conserve_energy")} {
     follow_traits();
     for (Force& force : forces_of(system())) {
-        if (pointer && force->type() == "attractor" && force->flag("follow_pointer")) force->set("position", *pointer);
+        if (pointer && follows_pointer(*force)) force->set("position", *pointer);
         add(std::move(force));
     }
     mortal = kills = std::ranges::any_of(system().colliders, [](const Collider& c) { return c.flag("kill"); });
@@ -96,6 +96,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
 
 void Plan::add(Force force) {
     force->prepare();
+    runs_user_code |= !is_built_in(*force);
     const ForceTraits own = traits_of(*force);
     Numbers weight = pack_weight(*force);
     terms.push_back({std::move(force), own, std::move(weight)});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/force_types.hpp"
 #include "core/packing.hpp"
 #include "core/selection.hpp"
 #include "motes/simulation.hpp"
@@ -34,6 +35,8 @@ struct Plan {
     Integrator::Method method() const { return system().integrator.method; }
     /// Whether each particle's acceleration never changes.
     bool forces_are_constant() const;
+    /// Whether a step may throw, and so must be attempted before any system commits to it.
+    bool needs_attempts() const { return traits.coupled && runs_user_code; }
     bool conserves_energy() const { return optional.energy && !held; }
 
     std::shared_ptr<const Scene> scene;
@@ -51,6 +54,7 @@ struct Plan {
     Tableau tableau;
     Numbers colliders;
     OptionalColumns optional;
+    bool runs_user_code = false;
     bool kills = false;
     bool has_pins = false;
     bool mortal = false;

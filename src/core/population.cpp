@@ -48,7 +48,7 @@ void Population<T>::add(Births& births, const Plan& plan, int threads) {
            may_move ? Emitter::steady_population(plan.system(), 0) / plan.kept.stride : 0);
     for (std::size_t next = first; const Brood& brood : births.broods) {
         const Generator& generator = plan.system().generators[brood.generator];
-        generator.is_body() ? place_body(particles, next, generator, brood)
+        generator.is_body() ? place_body(particles, next, generator, brood, threads)
                             : draw_brood(particles, next, generator, brood, threads);
         next += brood.count;
     }

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "core/engine.hpp"
 #include "core/force_types.hpp"
@@ -26,6 +27,21 @@ void hold(Plan& plan, const command::Grab& grab) {
     const double h = plan.scene->real("dt") / static_cast<double>(plan.substeps);
     plan.add(grab_force(grab.id, grab.target, (plan.method() == Integrator::Method::implicit ? 30 : 0.22) / h));
     plan.held = grab.id;
+}
+
+constexpr std::size_t hash_chunk = 1024;
+
+/// A column at a time, so that the particles' chains of multiplications overlap.
+template <class T>
+std::uint64_t hash_of(const Particles<T>& p, std::size_t first, std::size_t count) {
+    std::array<std::uint64_t, hash_chunk> own;
+    std::copy_n(&p.id[first], count, own.begin());
+    for (const Column<T>* column :
+         {&p.position[0], &p.position[1], &p.position[2], &p.velocity[0], &p.velocity[1], &p.velocity[2], &p.mass}) {
+        for (std::size_t i = 0; i < count; ++i)
+            own[i] = mix_bits(own[i] ^ std::bit_cast<std::uint64_t>((*column)[first + i] + 0.0));
+    }
+    return std::accumulate(own.begin(), own.begin() + count, std::uint64_t{0});
 }
 
 }  // namespace
@@ -126,7 +142,7 @@ void Simulation::advance_independent(const Clock& clock, std::int64_t count) {
     const auto is_small = [](const Engine& engine) { return !engine.on_gpu() && engine.slots() < 8192; };
     const auto advance_if = [&](std::size_t i, bool small) {
         Engine& engine = *engines_[i];
-        if (engine.plan().traits.coupled || small_[i] != small) return;
+        if (engine.plan().needs_attempts() || small_[i] != small) return;
         engine.advance(clock, count);
     };
     small_.resize(engines_.size());
@@ -137,21 +153,21 @@ void Simulation::advance_independent(const Clock& clock, std::int64_t count) {
 }
 
 void Simulation::advance(const Clock& clock, std::int64_t count) {
-    const auto is_coupled = [](const std::unique_ptr<Engine>& engine) { return engine->plan().traits.coupled; };
-    std::int64_t done = std::ranges::any_of(engines_, is_coupled) ? 0 : count;
+    const auto attempts = [](const std::unique_ptr<Engine>& engine) { return engine->plan().needs_attempts(); };
+    std::int64_t done = std::ranges::any_of(engines_, attempts) ? 0 : count;
     std::exception_ptr error;
     for (Clock now = clock; done < count && !error; ++now.ticks) {
         std::size_t attempted = 0;
         try {
             while (attempted < engines_.size()) {
-                if (const auto& engine = engines_[attempted++]; is_coupled(engine)) engine->attempt(now);
+                if (const auto& engine = engines_[attempted++]; attempts(engine)) engine->attempt(now);
             }
             ++done;
         } catch (...) {
             error = std::current_exception();
         }
         for (std::size_t i = 0; i < attempted; ++i) {
-            if (is_coupled(engines_[i])) error ? engines_[i]->abandon() : engines_[i]->commit();
+            if (attempts(engines_[i])) error ? engines_[i]->abandon() : engines_[i]->commit();
         }
     }
     if (done > 0) {
@@ -199,19 +215,12 @@ double Simulation::particle_steps() const {
 }
 
 std::uint64_t Simulation::hash() const {
-    std::uint64_t hash = 0;
+    std::atomic<std::uint64_t> hash = 0;
     for (const auto& engine : engines_) {
         hash = mix_bits(hash + 1);
         engine->particles().visit([&](const auto& p) {
-            for (std::size_t i = 0; i < p.count; ++i) {
-                std::uint64_t own = p.id[i];
-                const Vec3 x = p.position.data().at(i);
-                const Vec3 v = p.velocity.data().at(i);
-                for (const double value : {x.x, x.y, x.z, v.x, v.y, v.z, static_cast<double>(p.mass[i])}) {
-                    own = mix_bits(own ^ std::bit_cast<std::uint64_t>(value + 0.0));
-                }
-                hash += own;
-            }
+            parallel_chunks(p.count, hash_chunk, options_.threads,
+                            [&](std::size_t first, std::size_t count) { hash += hash_of(p, first, count); });
         });
     }
     return hash;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
+#include "core/bodies.hpp"
 #include "core/engine.hpp"
 #include "core/force_sum.hpp"
 #include "motes/limits.hpp"
@@ -18,6 +19,8 @@ Scene probe_scene(System system) {
     const bool ids_matter =
         std::ranges::any_of(system.forces, [](const Force& force) { return force->type() == "springs"; });
     for (Generator& generator : system.generators) {
+        if (generator.is_body() && !ids_matter && generator.initial_count() > 20'000)
+            generator = miniature_of(generator);
         if (generator.is_body() || (generator.has("count") && (ids_matter || generator.integer("count") < enough)))
             continue;
         generator.set("rate", {});

@@ -34,7 +34,8 @@ private:
     Weights<T> weights_of(const Stage& stage, bool with_velocity) const;
     void divide(const Slice& slice);
     void look_at(const State<const T>& state, T share_of_step);
-    void run_stages();
+    /// Leaves the result of the step in `next`.
+    void run_stages(const State<T>& next);
     void combine(const Weights<T>& weights, const State<const T>& from, const State<T>& to) const;
     void take_adaptive(const Slice& slice);
     bool judge_attempt(const Slice& slice, const State<T>& trial);

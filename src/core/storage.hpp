@@ -5,6 +5,7 @@
 #include "core/bodies.hpp"
 #include "core/kernels/kernels.hpp"
 #include "core/memory.hpp"
+#include "core/parallel.hpp"
 
 /// Growing, padding and copying columns of particles.
 namespace motes {
@@ -83,15 +84,22 @@ void use_optional_columns(Particles<T>& particles, const OptionalColumns& wanted
 
 /// Sets the particles from `first` on to those of a body.
 template <class T>
-void place_body(Particles<T>& particles, std::size_t first, const Generator& body, const Brood& brood) {
-    for (std::size_t i = first; const Particle& particle : lay_out(body)) {
-        particles.position.data().set(i, particle.position + 0.0);
-        particles.velocity.data().set(i, particle.velocity + 0.0);
-        particles.mass[i] = static_cast<T>(particle.mass);
-        particles.size[i] = static_cast<T>(particle.size);
-        particles.lifespan[i] = static_cast<T>(particle.lifespan);
-        particles.birth[i] = brood.origin;
-        particles.style[i++] = particle.style | brood.generator << style_generator_shift;
+void place_body(Particles<T>& particles, std::size_t first, const Generator& body, const Brood& brood, int threads) {
+    parallel_chunks(brood.count, 1024, threads, [&](std::size_t start, std::size_t count) {
+        for (std::size_t i = first + start; const Particle& particle : lay_out(body, start, count)) {
+            particles.position.data().set(i, particle.position + 0.0);
+            particles.velocity.data().set(i, particle.velocity + 0.0);
+            particles.mass[i] = static_cast<T>(particle.mass);
+            particles.size[i] = static_cast<T>(particle.size);
+            particles.lifespan[i] = static_cast<T>(particle.lifespan);
+            particles.birth[i] = brood.origin;
+            particles.style[i++] = particle.style | brood.generator << style_generator_shift;
+        }
+    });
+    for (const double index : body.list("pinned").numbers()) {
+        const std::size_t i = first + static_cast<std::size_t>(index);
+        particles.style[i] |= style_pinned;
+        particles.velocity.data().set(i, Vec3(0));
     }
 }
 

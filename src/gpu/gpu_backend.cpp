@@ -11,8 +11,7 @@ std::string reason_against_gpu(const Plan& plan, BackendChoice choice) {
     constexpr double fewest_worthwhile = 200'000;
     if (choice == BackendChoice::cpu) return "the CPU was asked for";
     for (const Term& term : plan.terms) {
-        if (dynamic_cast<const BuiltInForceField*>(&*term.force) == nullptr)
-            return fmt::format("the force '{}' is not a shader", term.force->type());
+        if (!is_built_in(*term.force)) return fmt::format("the force '{}' is not a shader", term.force->type());
         if (term.traits.coupled) return fmt::format("the force '{}' couples particles", term.force->type());
     }
     if (plan.method() != Integrator::Method::fixed_step) {

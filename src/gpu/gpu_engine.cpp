@@ -211,7 +211,7 @@ private:
         Particles<float> particles;
         particles.optional = layout_.optional;
         resize(particles, brood.count);
-        place_body(particles, 0, body, brood);
+        place_body(particles, 0, body, brood, threads_);
         std::iota(particles.id.begin(), particles.id.end(), first_id);
         start_optional_columns(particles, particles.optional, 0);
         upload({particles, time_});

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/files.hpp"
 #include "io/point_table.hpp"
+#include "io/text.hpp"
 #include "motes/error.hpp"
 
 namespace motes {
@@ -44,6 +44,7 @@ public:
             const std::string_view line = take_line(text);
             if (line.find_first_not_of(" \t;,\"") == std::string_view::npos || is_comment(line)) continue;
             if (!has_header && fields_.empty()) start_without_header(line);
+            if (table_.positions.empty()) expect_rows(text.size() / (line.size() + 1));
             take_row(line);
         }
         finish_colors();
@@ -116,17 +117,25 @@ private:
     }
 
     double number(std::string_view cell) {
-        const bool comma = cell.find(',') != std::string_view::npos;
-        const std::optional<double> value = comma ? parse_number(with_decimal_point(cell)) : parse_number(cell);
+        std::optional<double> value = parse_number(cell);
+        const bool comma = !value;
+        if (comma) value = parse_number(with_decimal_point(cell));
         if (!value || !std::isfinite(*value))
             fail(cell.empty() ? "a value is missing" : fmt::format("'{}' is not a finite number", cell.substr(0, 40)));
         has_commas_ |= comma;
-        has_points_ |= cell.find('.') != std::string_view::npos;
+        has_points_ = has_points_ || cell.find('.') != std::string_view::npos;
         const bool may_be_thousands = comma && separator_ == ',' && cell.size() - cell.find(',') == 4;
         if ((has_commas_ && has_points_) || may_be_thousands) {
             fail(fmt::format("'{}' is ambiguous: use one decimal mark throughout, and no thousands separator", cell));
         }
         return *value;
+    }
+
+    /// From the length of the first row, which may be far shorter than the rest.
+    void expect_rows(std::size_t rows) {
+        for (const auto& field : fields_) {
+            if (field) table_.expect(*field, std::min<std::size_t>(rows + rows / 8, 20'000'000));
+        }
     }
 
     void take_row(std::string_view line) {
@@ -135,21 +144,17 @@ private:
         if (cells_.size() > fields_.size())
             fail(fmt::format("this row has {} values, but there are {} columns", cells_.size(), fields_.size()));
         cells_.resize(fields_.size());
+        PointTable::Row row{};
         for (std::size_t i = 0; i < fields_.size(); ++i) {
-            if (fields_[i]) table_.columns.at(*fields_[i]).push_back(number(cells_[i]));
+            if (fields_[i]) row[*fields_[i]] = number(cells_[i]);
         }
+        table_.add(row);
     }
 
     /// Colours above 1 can only be bytes.
     void finish_colors() {
-        const auto channels = {PointTable::red, PointTable::green, PointTable::blue};
-        const auto above_one = [&](auto field) {
-            return std::ranges::any_of(table_.columns.at(field), [](double v) { return v > 1; });
-        };
-        if (std::ranges::none_of(channels, above_one)) return;
-        for (const auto field : channels) {
-            for (double& value : table_.columns.at(field)) value /= 255;
-        }
+        if (std::ranges::none_of(table_.colors, [](double value) { return value > 1; })) return;
+        for (double& value : table_.colors) value /= 255;
     }
 
     const std::filesystem::path& path_;

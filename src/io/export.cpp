@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/formats.hpp"
+#include "io/frame_names.hpp"
 
 namespace motes {
 namespace {
@@ -26,27 +27,23 @@ private:
 class FrameExporter : public Exporter {
 public:
     using Write = std::function<void(OutputFile&, const Simulation&)>;
-    FrameExporter(fs::path pattern, bool sequence, Write write)
-        : pattern_(std::move(pattern)), sequence_(sequence), write_(std::move(write)) {
-        const OutputFile fails_now_if_it_cannot_be_written(pattern_);
-    }
+    FrameExporter(FrameNames names, Write write) : names_(std::move(names)), write_(std::move(write)) {}
 
-    void add(const Simulation& simulation) override {
-        OutputFile file(next_path());
-        write_(file, simulation);
-        file.commit();
-        ++count_;
-    }
+    void add(const Simulation& simulation) override { write_frame(simulation); }
     void finish() override {}
 
 protected:
-    fs::path next_path() const { return sequence_ ? numbered_path(pattern_, count_) : pattern_; }
+    fs::path write_frame(const Simulation& simulation) {
+        fs::path path = names_.next();
+        OutputFile file(path);
+        write_(file, simulation);
+        file.commit();
+        return path;
+    }
 
 private:
-    fs::path pattern_;
-    bool sequence_;
+    FrameNames names_;
     Write write_;
-    std::size_t count_ = 0;
 };
 
 std::string xml_attribute(std::string_view text) {
@@ -61,14 +58,13 @@ std::string xml_attribute(std::string_view text) {
 class PvdExporter final : public FrameExporter {
 public:
     explicit PvdExporter(const fs::path& path)
-        : FrameExporter(fs::path(path).replace_extension(".vtu"), true, write_vtu), index_(path) {
+        : FrameExporter({fs::path(path).replace_extension(".vtu"), true}, write_vtu), index_(path) {
         index_.write("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
     }
 
     void add(const Simulation& simulation) override {
         index_.write(fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", simulation.time(),
-                                 xml_attribute(next_path().filename().string())));
-        FrameExporter::add(simulation);
+                                 xml_attribute(write_frame(simulation).filename().string())));
     }
     void finish() override {
         index_.write("</Collection>\n</VTKFile>\n");
@@ -94,16 +90,16 @@ std::vector<std::array<std::uint32_t, 2>> all_springs(const Simulation& simulati
 
 std::unique_ptr<Exporter> open_exporter(const fs::path& path, const ExportOptions& options) {
     const std::string extension = extension_of(path);
-    const bool sequence = options.sequence || is_numbered(path);
     if (extension == ".csv" || path == "-" || path.parent_path() == "/dev")
         return std::make_unique<CsvExporter>(path, options.csv_color);
     if (extension == ".ply") {
         return std::make_unique<FrameExporter>(
-            path, sequence, [edges = options.ply_edges](OutputFile& file, const Simulation& simulation) {
+            FrameNames(path, options.sequence),
+            [edges = options.ply_edges](OutputFile& file, const Simulation& simulation) {
                 write_ply(file, simulation, edges);
             });
     }
-    if (extension == ".vtu") return std::make_unique<FrameExporter>(path, sequence, write_vtu);
+    if (extension == ".vtu") return std::make_unique<FrameExporter>(FrameNames(path, options.sequence), write_vtu);
     if (extension == ".pvd") return std::make_unique<PvdExporter>(path);
     throw InputError(
         fmt::format("{}: particles go to .csv, .ply, .vtu or .pvd, or to - for standard output", path.string()));

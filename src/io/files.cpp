@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <memory>
-#include <regex>
+#include <utility>
 
+#include "io/text.hpp"
 #include "motes/error.hpp"
 
 namespace motes {
@@ -19,13 +18,6 @@ namespace fs = std::filesystem;
 struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
-
-std::smatch find_number_field(const std::string& name) {
-    static const std::regex field("%(0[1-9])?d|#{2,9}");
-    std::smatch match;
-    std::regex_search(name, match, field);
-    return match;
-}
 
 }  // namespace
 
@@ -52,43 +44,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     return bytes;
 }
 
-std::string_view as_text(std::string_view bytes, const fs::path& path) {
-    if (bytes.find('\0') != std::string_view::npos) {
-        throw InputError(fmt::format("{}:1: this is not UTF-8 text; if it is UTF-16, save it as UTF-8", path.string()));
-    }
-    return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return lower;
-}
-
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
-
-std::optional<double> parse_number(std::string_view word) {
-    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (error != std::errc() || end != word.data() + word.size()) return {};
-    return value;
-}
-
-bool is_numbered(const fs::path& pattern) {
-    const std::string name = pattern.filename();
-    return !find_number_field(name).empty();
-}
-
-fs::path numbered_path(const fs::path& pattern, std::size_t index) {
-    const std::string name = pattern.filename();
-    const std::smatch field = find_number_field(name);
-    if (field.empty())
-        return pattern.parent_path() /
-               fmt::format("{}_{:04}{}", pattern.stem().string(), index, pattern.extension().string());
-    const auto width = field.str()[0] == '#' ? field.length() : field[1].matched ? std::stoi(field[1]) : 1;
-    return pattern.parent_path() / fmt::format("{}{:0{}}{}", field.prefix().str(), index, width, field.suffix().str());
-}
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     std::error_code ignored;

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,18 +10,8 @@ namespace motes {
 /// The whole file. Throws InputError if it cannot be read or is longer than `limit`.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Without a byte-order mark. Throws InputError if the bytes cannot be UTF-8 text.
-std::string_view as_text(std::string_view bytes, const std::filesystem::path& path);
-
-std::string lower_case(std::string_view text);
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
-/// The whole word as a number, whatever the locale.
-std::optional<double> parse_number(std::string_view word);
-
-/// The name of frame `index`: `%d`, `%04d` or `####` in the file's name is replaced; with none, `_0000` is added.
-std::filesystem::path numbered_path(const std::filesystem::path& pattern, std::size_t index);
-bool is_numbered(const std::filesystem::path& pattern);
 
 /// Written under another name and renamed by commit(), so a failure never leaves half a file in place of a whole one.
 /// "-" is standard output, and a device or pipe is written directly. Errors are RunErrors.

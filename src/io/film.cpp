@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "io/files.hpp"
+#include "io/frame_names.hpp"
 #include "motes/parameters.hpp"
 
 namespace motes {
@@ -19,18 +20,13 @@ namespace {
 
 class Stills final : public Film {
 public:
-    Stills(std::filesystem::path path, bool sequence) : path_(std::move(path)), sequence_(sequence) {
-        const OutputFile fails_now_if_it_cannot_be_written(path_);
-    }
-    void add(const Image& image) override {
-        write_png(image, sequence_ ? numbered_path(path_, count_++) : path_, sequence_);
-    }
+    explicit Stills(FrameNames names) : names_(std::move(names)) {}
+
+    void add(const Image& image) override { write_png(image, names_.next(), names_.is_sequence()); }
     void finish() override {}
 
 private:
-    std::filesystem::path path_;
-    bool sequence_;
-    std::size_t count_ = 0;
+    FrameNames names_;
 };
 
 class Descriptor {
@@ -162,7 +158,7 @@ bool is_video(const std::filesystem::path& path) {
 std::unique_ptr<Film> open_film(const std::filesystem::path& path, bool sequence, int width, int height,
                                 double frame_rate) {
     if (is_video(path)) return std::make_unique<Video>(path, width, height, frame_rate);
-    if (extension_of(path) == ".png") return std::make_unique<Stills>(path, sequence);
+    if (extension_of(path) == ".png") return std::make_unique<Stills>(FrameNames(path, sequence));
     throw InputError(fmt::format("{}: a picture must end in .png, .gif or .mp4", path.string()));
 }
 

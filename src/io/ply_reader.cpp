@@ -5,8 +5,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "io/files.hpp"
 #include "io/point_table.hpp"
+#include "io/text.hpp"
 #include "motes/error.hpp"
 
 namespace motes {
@@ -56,8 +56,15 @@ public:
         for (const Element& element : read_header()) {
             if (element.count > static_cast<double>(rest_.size()))
                 fail("the file ends before all that its header lists");
-            for (std::size_t i = 0; i < static_cast<std::size_t>(element.count); ++i) {
-                for (const Property& property : element.properties) read_property(property, table);
+            const auto count = static_cast<std::size_t>(element.count);
+            for (const Property& property : element.properties) {
+                if (property.field)
+                    table.expect(*property.field, std::min(count, rest_.size() / element.properties.size()));
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                PointTable::Row row{};
+                for (const Property& property : element.properties) read_property(property, row);
+                table.add(row);
             }
             if (element.is_vertex) return table;
         }
@@ -100,12 +107,16 @@ private:
             std::string keyword;
             words >> keyword;
             if (keyword == "end_header") {
-                if (format_ != "ascii" && format_ != "binary_little_endian" && format_ != "binary_big_endian")
-                    fail("the format is unknown");
+                if (format_ == Format::unknown) fail("the format is unknown");
                 ++line_;
                 return elements;
             }
-            if (keyword == "format") words >> format_;
+            if (std::string name; keyword == "format" && words >> name) {
+                format_ = name == "ascii"                  ? Format::text
+                          : name == "binary_little_endian" ? Format::little_endian
+                          : name == "binary_big_endian"    ? Format::big_endian
+                                                           : Format::unknown;
+            }
             if (keyword == "property" && !elements.empty()) add_property(words, elements.back());
             if (keyword != "element") continue;
             std::string name;
@@ -131,17 +142,17 @@ private:
     }
 
     double read_value(const Scalar& type) {
-        if (format_[0] == 'a') return read_text();
+        if (format_ == Format::text) return read_text();
         if (rest_.size() < type.bytes) fail("the file ends before all that its header lists");
         const char* bytes = rest_.data();
         rest_.remove_prefix(type.bytes);
-        if (format_[7] == 'l') return type.decode(bytes);
+        if (format_ == Format::little_endian) return type.decode(bytes);
         std::array<char, 8> reversed{};
         std::reverse_copy(bytes, bytes + type.bytes, reversed.begin());
         return type.decode(reversed.data());
     }
 
-    void read_property(const Property& property, PointTable& table) {
+    void read_property(const Property& property, PointTable::Row& row) {
         if (property.length_type != nullptr) {
             const double length = read_value(*property.length_type);
             for (std::size_t i = 0; static_cast<double>(i) < length; ++i) read_value(*property.type);
@@ -151,12 +162,12 @@ private:
         if (!property.field) return;
         if (!std::isfinite(value)) fail("a value is not finite");
         const bool is_color = property.field >= PointTable::red && property.field <= PointTable::blue;
-        table.columns.at(*property.field).push_back(is_color ? value / property.type->white : value);
+        row[*property.field] = is_color ? value / property.type->white : value;
     }
 
     std::string_view rest_;
     const std::filesystem::path& path_;
-    std::string format_;
+    enum class Format { unknown, text, little_endian, big_endian } format_ = Format::unknown;
     std::size_t line_ = 1;
 };
 

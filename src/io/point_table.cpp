@@ -1,9 +1,9 @@
 #include "io/point_table.hpp"
 
-#include <algorithm>
 #include <map>
+#include <utility>
 
-#include "io/files.hpp"
+#include "io/text.hpp"
 
 namespace motes {
 
@@ -15,18 +15,28 @@ std::optional<PointTable::Field> PointTable::field_named(std::string_view name) 
     return found == fields.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string_view take_line(std::string_view& text) {
-    const std::size_t end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
-    const std::string_view line = text.substr(0, end);
-    text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
-    return line;
+/// Calls visit(list, first field, width) for each list that the file has any field of.
+template <class Visit>
+void PointTable::for_each_list(const Visit& visit) {
+    const auto has = [&](Field first, unsigned width) { return (fields_ >> first & ((1U << width) - 1)) != 0; };
+    if (has(x, 1)) visit(positions, x, 3);
+    if (has(vx, 3)) visit(velocities, vx, 3);
+    if (has(mass, 1)) visit(masses, mass, 1);
+    if (has(red, 3)) visit(colors, red, 3);
 }
 
-std::string_view trimmed(std::string_view text) {
-    const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '"'; };
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
+void PointTable::expect(Field field, std::size_t rows) {
+    fields_ |= 1U << field;
+    for_each_list([&](std::vector<double>& list, Field, std::size_t width) { list.reserve(rows * width); });
+}
+
+void PointTable::add(const Row& row) {
+    if (row[time] < time_) return;
+    const bool is_later = std::exchange(time_, row[time]) < row[time];
+    for_each_list([&](std::vector<double>& list, Field first, std::size_t width) {
+        if (is_later) list.clear();
+        for (std::size_t i = 0; i < width; ++i) list.push_back(row[first + i]);
+    });
 }
 
 }  // namespace motes

@@ -62,8 +62,7 @@ Camera first_camera(const Simulation& simulation) {
     // The trial takes a few independent particles of a few systems, for a bounded amount of work.
     Scene light = scene;
     std::erase_if(light.systems, [](const System& system) {
-        const bool custom = std::ranges::any_of(
-            system.forces, [](const Force& f) { return dynamic_cast<const BuiltInForceField*>(&*f) == nullptr; });
+        const bool custom = std::ranges::any_of(system.forces, [](const Force& f) { return !is_built_in(*f); });
         return custom || Emitter::steady_population(system, 10) > (sample_of(system, 200).stride > 1 ? 1e7 : 200);
     });
     light.systems.resize(std::min<std::size_t>(light.systems.size(), 16));

@@ -16,7 +16,12 @@ namespace {
 /// Particles for each pixel. With fewer, clearing and reading the splatter's sums costs more than their quads would.
 constexpr double splat_density = 0.025;
 
+/// In a system. For fewer, starting the compute shader costs more.
+constexpr std::size_t fewest_splatted = 128;
+
 enum TextureUnit { words_unit, order_unit, sheet_unit, depth_unit };
+
+bool can_splat(const System& system) { return system.text("shape") == "soft" && system.text("blend") != "alpha"; }
 
 bool has_streaks(const Pass& pass, const System& system) {
     if (pass.plain) return pass.frame.view.flag("motion_blur");
@@ -42,8 +47,10 @@ Image premultiplied(Image image) {
 void ParticlePass::upload(const Frame& frame) {
     if (uploaded_ == frame.identity) return;
     blocks_.resize(frame.layers.size());
+    splattable_ = 0;
     for (std::size_t system = 0; system < blocks_.size(); ++system) {
         const Layer& layer = frame.layers[system];
+        if (can_splat(frame.scene->systems[system])) splattable_ += layer.count;
         blocks_[system].resize(layer.host.size());
         for (std::size_t i = 0; i < layer.host.size(); ++i) {
             // A power of two, so that a growing system seldom needs a new buffer.
@@ -150,9 +157,9 @@ void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* 
     const std::size_t pixels = static_cast<std::size_t>(pass.size.x) * pass.size.y;
     const bool streaks = has_streaks(pass, system);
     const bool sorted = !pass.plain && system.text("blend") == "alpha";
-    const bool splatted = !pass.plain && !sorted && shape == "soft" && pass.can.has_compute &&
-                          3 * pixels <= pass.can.buffer_words &&
-                          static_cast<double>(layer.count) >= splat_density * static_cast<double>(pixels);
+    const bool splatted = !pass.plain && can_splat(system) && pass.can.has_compute &&
+                          3 * pixels <= pass.can.buffer_words && layer.count >= fewest_splatted &&
+                          static_cast<double>(splattable_) >= splat_density * static_cast<double>(pixels);
     if (sorted) splatter_.resolve(pass);
 
     for (std::size_t i = 0; i < layer.device.size() + layer.host.size(); ++i) {

@@ -22,6 +22,7 @@ private:
 
     std::shared_ptr<const void> uploaded_;
     std::vector<std::vector<Block>> blocks_;  ///< For each system on the CPU.
+    std::size_t splattable_ = 0;              ///< Particles, in all systems.
     Splatter splatter_;
     gl::Buffer appearances_;
     gl::Buffer order_;  ///< Pairs of a slot and a sort key.

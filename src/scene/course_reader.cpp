@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "io/files.hpp"
+#include "io/text.hpp"
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"
 

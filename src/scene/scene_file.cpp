@@ -20,17 +20,13 @@ LoadedScene parse(std::string_view text, const fs::path& path) {
     return loaded;
 }
 
-/// Rows from `first` on of some neighbouring columns, with 0 for a missing one; or nothing if all are missing.
-Value interleaved(const PointTable& table, std::size_t field, std::size_t width, std::size_t first) {
-    const std::size_t rows = table.columns[PointTable::x].size();
-    std::vector<double> numbers;
-    for (std::size_t offset = 0; offset < width; ++offset) {
-        const std::vector<double>& column = table.columns.at(field + offset);
-        if (column.empty()) continue;
-        numbers.resize((rows - first) * width);
-        for (std::size_t row = first; row < rows; ++row) numbers[(row - first) * width + offset] = column[row];
-    }
+Value list_or_nothing(std::vector<double>& numbers, std::size_t width) {
     return numbers.empty() ? Value() : List(std::move(numbers), width);
+}
+
+PointTable read_points(const fs::path& path) {
+    const std::string bytes = read_file(path, limits::point_file_bytes);
+    return extension_of(path) == ".ply" ? parse_ply_points(bytes, path) : parse_csv_points(bytes, path);
 }
 
 }  // namespace
@@ -71,20 +67,14 @@ void save_scene(const Scene& scene, const fs::path& path) {
 void load_points(Generator& points) {
     if (points.type() != "points" || points.text("file").empty()) return;
     const fs::path path = points.text("file");
-    const std::string bytes = read_file(path, limits::point_file_bytes);
-    const PointTable table =
-        extension_of(path) == ".ply" ? parse_ply_points(bytes, path) : parse_csv_points(bytes, path);
-    if (table.columns[PointTable::x].empty())
-        throw InputError(fmt::format("{}:1: there are no points with an x", path.string()));
-    // An export of many steps starts a system from the last.
-    const std::vector<double>& times = table.columns[PointTable::time];
-    const std::size_t first = times.empty() ? 0 : std::ranges::find(times, times.back()) - times.begin();
+    PointTable table = read_points(path);
+    if (table.positions.empty()) throw InputError(fmt::format("{}:1: there are no points with an x", path.string()));
     try {
-        points.set("positions", interleaved(table, PointTable::x, 3, first));
-        points.set("velocities", interleaved(table, PointTable::vx, 3, first));
-        points.set("colors", interleaved(table, PointTable::red, 3, first));
+        points.set("positions", list_or_nothing(table.positions, 3));
+        points.set("velocities", list_or_nothing(table.velocities, 3));
+        points.set("colors", list_or_nothing(table.colors, 3));
         const bool overridden = points.has("mass") || points.has("total_mass");
-        points.set("masses", overridden ? Value() : interleaved(table, PointTable::mass, 1, first));
+        points.set("masses", overridden ? Value() : list_or_nothing(table.masses, 1));
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", path.string(), error.what()), "file");
     }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "io/files.hpp"
+#include "io/text.hpp"
 #include "motes/image.hpp"
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"

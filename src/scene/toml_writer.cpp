@@ -4,6 +4,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/force_types.hpp"
 #include "motes/scene_file.hpp"
 #include "scene/listed_keys.hpp"
 #include "scene/toml_text.hpp"
@@ -85,7 +86,7 @@ private:
         write_keys(system);
         for (const Generator& generator : system.generators) write_part("[[system.generator]]", generator);
         for (const Force& force : system.forces) {
-            if (dynamic_cast<const BuiltInForceField*>(&*force) == nullptr) {
+            if (!is_built_in(*force)) {
                 throw InputError(fmt::format("the force '{}' is code, which a scene file cannot hold", force->type()));
             }
             write_part("[[system.force]]", *force);

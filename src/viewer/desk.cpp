@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/files.hpp"
+#include "io/text.hpp"
 
 namespace motes {
 

@@ -53,7 +53,7 @@ void Input::park_or_free_attractor() {
     bool changed = false;
     for (System& system : systems) {
         for (Force& force : system.forces) {
-            if (force->type() != "attractor" || !force->flag("follow_pointer")) continue;
+            if (!follows_pointer(*force)) continue;
             force->set("position", attractor_position(*force, bench_.report().frame.pointer));
             force->set("follow_pointer", false);
             changed = true;
@@ -179,7 +179,7 @@ void Input::move(const glm::dvec2& pointer) {
     if (drag_ != Drag::none || !live || !is_over_picture(pointer)) return;
     for (const System& system : frame.scene->systems) {
         for (const Force& force : system.forces) {
-            if (force->type() != "attractor" || !force->flag("follow_pointer")) continue;
+            if (!follows_pointer(*force)) continue;
             choose_pane(pointer);
             return bench_.send(command::MovePointer{under(pointer, force->vector("position"))});
         }

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "io/files.hpp"
+#include "io/text.hpp"
 #include "viewer/widgets.hpp"
 
 namespace motes {

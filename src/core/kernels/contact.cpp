@@ -81,6 +81,11 @@ MOTES_KERNEL void collide(std::size_t count, const State<const T>& before, const
     std::array<std::uint16_t, max_tile_size> suspects;
     std::size_t suspect_count = 0;
     for (std::size_t i = 0; i < count; i += lanes<T>) {
+        if (std::popcount(near[i / lanes<T>]) == lanes<T>) {
+            std::iota(&suspects[suspect_count], &suspects[suspect_count] + lanes<T>, static_cast<std::uint16_t>(i));
+            suspect_count += lanes<T>;
+            continue;
+        }
         for (std::uint32_t rest = near[i / lanes<T>]; rest != 0; rest &= rest - 1) {
             suspects[suspect_count++] = static_cast<std::uint16_t>(i + std::countr_zero(rest));
         }

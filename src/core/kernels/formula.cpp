@@ -16,12 +16,19 @@ Batch<T> sine(const Batch<T>& x, T quarter_turns_on) {
     constexpr T low = single ? 7.549789948768648e-8 : 6.12323399573676603587e-17;
     const Batch<T> quadrant = xsimd::nearbyint(x * static_cast<T>(2 / std::numbers::pi));
     const Batch<T> rest = ((x - quadrant * high) - quadrant * middle) - quadrant * low;
-    const auto small = xsimd::abs(rest) < Batch<T>(1.5);
-    const auto [half_sine, half_cosine] = xsimd::sincos(xsimd::select(small, rest * T(0.5), Batch<T>(0)));
     const Batch<T> turn = quadrant + quarter_turns_on;
     const Batch<T> phase = turn - T(4) * xsimd::floor(turn * T(0.25));
     const auto odd = phase == Batch<T>(1) || phase == Batch<T>(3);
-    const Batch<T> value = xsimd::select(odd, T(1) - T(2) * half_sine * half_sine, T(2) * half_sine * half_cosine);
+    // The Taylor series of the cosine, or of the sine over its angle. Only a huge x leaves more than an eighth of a
+    // turn.
+    const Batch<T> angle = xsimd::select(xsimd::abs(rest) < Batch<T>(1.5), rest, Batch<T>(0));
+    Batch<T> value(1);
+#pragma GCC unroll 16
+    for (int n = single ? 10 : 18; n > 0; n -= 2) {
+        const Batch<T> ratio = xsimd::select(odd, Batch<T>(T(1) / T(n * (n - 1))), Batch<T>(T(1) / T(n * (n + 1))));
+        value = xsimd::fnma(ratio * (angle * angle), value, Batch<T>(1));
+    }
+    value = xsimd::select(odd, value, value * angle);
     return xsimd::select(phase > Batch<T>(1.5), -value, value) + x * T(0);
 }
 

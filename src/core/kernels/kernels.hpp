@@ -101,11 +101,13 @@ template <class T>
 struct SpringBands {
     struct Band {
         std::int32_t offset;
-        std::uint32_t coefficients;  ///< Where its block each of stiffnesses, rest lengths and dampings starts.
+        std::uint32_t strengths;  ///< Where its block of stiffnesses starts, and then one of dampings.
+        std::uint32_t lengths;    ///< Where its block of rest lengths starts. Lanes with no spring may hold any.
     };
     std::vector<std::uint32_t> first_band;  ///< For each block, and one more.
     std::vector<Band> bands;
-    Column<T> coefficients;
+    Column<T> strengths;
+    Column<T> lengths;
     bool damped = false;
 };
 

@@ -77,12 +77,17 @@ struct Dual {
         return {ratio, (a.slope - ratio * b.slope) / b.value};
     }
     friend Mask operator>(const Dual& a, const Dual& b) { return a.value > b.value; }
+    friend Mask operator>=(const Dual& a, const Dual& b) { return a.value >= b.value; }
+    friend Mask operator<(const Dual& a, const Dual& b) { return b > a; }
+    friend Mask operator<=(const Dual& a, const Dual& b) { return b >= a; }
     friend Mask operator==(const Dual& a, const Dual& b) { return a.value == b.value; }
     friend Dual select(const Mask& mask, const Dual& a, const Dual& b) {
         return {xsimd::select(mask, a.value, b.value), xsimd::select(mask, a.slope, b.slope)};
     }
     friend Dual min(const Dual& a, const Dual& b) { return select(a > b, b, a); }
     friend Dual max(const Dual& a, const Dual& b) { return select(a > b, a, b); }
+    friend Dual abs(const Dual& a) { return max(a, -a); }
+    friend Dual floor(const Dual& a) { return xsimd::floor(a.value); }
     friend Dual sqrt(const Dual& a) {
         const Batch<T> root = xsimd::sqrt(a.value);
         return {root, xsimd::select(root > Batch<T>(0), a.slope / (root + root), Batch<T>(0))};

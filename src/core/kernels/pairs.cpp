@@ -12,6 +12,8 @@ void sum_springs(const Query<T>& query, const SpringBands<T>& springs, std::size
     const Vectors<const T> dv = query.dv;
     answer(query, first, first + count, [&](std::size_t i) {
         const std::size_t block = i / block_size<T>;
+        const T* strengths = springs.strengths.data() + i % block_size<T>;
+        const T* lengths = springs.lengths.data() + i % block_size<T>;
         Vec sum(0);
         for (std::uint32_t b = springs.first_band[block]; b < springs.first_band[block + 1]; ++b) {
             const auto band = springs.bands[b];
@@ -19,10 +21,9 @@ void sum_springs(const Query<T>& query, const SpringBands<T>& springs, std::size
                 const Vectors<const T> other{columns.x + band.offset, columns.y + band.offset, columns.z + band.offset};
                 return load(other, i) - load(columns, i);
             };
-            const T* coefficients = springs.coefficients.data() + band.coefficients + i % block_size<T>;
-            const Batch<T> stiffness = load(coefficients, 0);
-            const Batch<T> rest = load(coefficients, block_size<T>);
-            const Batch<T> damping = damped ? load(coefficients, 2 * block_size<T>) : Batch<T>(0);
+            const Batch<T> stiffness = load(strengths, band.strengths);
+            const Batch<T> rest = load(lengths, band.lengths);
+            const Batch<T> damping = damped ? load(strengths, band.strengths + block_size<T>) : Batch<T>(0);
             const Vec d = across(tile.position);
             if constexpr (quantity == Quantity::acceleration) {
                 sum +=

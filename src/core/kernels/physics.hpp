@@ -64,8 +64,9 @@ struct Physics {
         const auto vector = [&](const Vectors<const T>& columns) {
             return vec3(load(columns.x, i), load(columns.y, i), load(columns.z, i));
         };
-        bits id{};
-        for (std::size_t lane = 0; lane < lanes<T>; ++lane) id[lane] = static_cast<std::uint32_t>(tile.id[i + lane]);
+        typename Packed<std::uint64_t, lanes<T>>::Type whole_id;
+        std::memcpy(&whole_id, tile.id + i, sizeof whole_id);
+        const bits id = __builtin_convertvector(whole_id, bits);
         return {vector(tile.position), vector(tile.velocity), vector(tile.rest),  load(tile.mass, i),
                 load(tile.size, i),    load(tile.age, i),     load(tile.time, i), id,
                 scramble(id) ^ salt};

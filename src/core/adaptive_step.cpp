@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/life.hpp"
+#include "core/stepper.hpp"
+
+/// The part of Stepper that chooses its own steps.
+namespace motes {
+
+/// Each particle has steps of its own length, unless forces couple them. Every slice starts with one whole step, so
+/// nothing is carried between slices.
+template <class T>
+void Stepper<T>::take_adaptive(const Slice& slice) {
+    constexpr int max_attempts = 200'000;
+    const std::size_t count = forces_.tile.count;
+    whole_length_ = -1;
+    divide(slice);
+    const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;
+    for (std::size_t i = 0; i < count && plan_.mortal; ++i) {
+        if (!is_alive(slice.start - particles_->birth[first_ + i], lifespan[i])) h_[i] = 0;
+    }
+    std::copy_n(h_, count, remaining_);
+    std::fill_n(zero_, padded<T>(count), 0);
+    const State<const T> zero{{zero_, zero_, zero_}, {zero_, zero_, zero_}};
+    for (int attempt = 0;; ++attempt) {
+        const State<T> trial = spare_state();
+        run_stages(trial);
+        count_evaluations(plan_.tableau.stages.size());
+        combine(error_weights_, zero, stage_);
+        kernel_.relative_error(count, stage_, trial, error_);
+        const bool done = judge_attempt(slice, trial);
+        finish(slice, trial);
+        if (done) return;
+        if (attempt == max_attempts) {
+            const auto slowest = std::max_element(remaining_, remaining_ + count) - remaining_;
+            throw StepFailure{forces_.tile.id[slowest],
+                              fmt::format("rk45 did not cross one step in {} tries", max_attempts)};
+        }
+        kernel_.scale_add(count, start_time_, start_time_, 1, nullptr, h_);
+        kernel_.scale_add(count, start_age_, start_age_, 1, nullptr, h_);
+        for (std::size_t i = 0; i < count; ++i) h_[i] = std::min(next_length_[i], remaining_[i]);
+    }
+}
+
+/// Takes back the steps whose error is too large, and picks the next lengths. Returns whether all have arrived.
+template <class T>
+bool Stepper<T>::judge_attempt(const Slice& slice, const State<T>& trial) {
+    const std::size_t count = forces_.tile.count;
+    const double shortest = slice.h * (std::is_same_v<T, float> ? 5e-7 : 1e-12);
+    const auto tolerance = static_cast<T>(plan_.tolerance);
+    int arrived = 0;
+    for (std::size_t i = 0; i < count; ++i)
+        arrived += static_cast<int>(error_[i] <= tolerance) & static_cast<int>(h_[i] == remaining_[i]);
+    if (arrived == static_cast<int>(count)) return true;
+
+    std::size_t worst = 0;
+    for (std::size_t i = 0; i < count && plan_.traits.coupled; ++i) {
+        if (h_[i] == 0) error_[i] = 0;
+        if (std::isnan(error_[i]) || error_[i] > error_[worst]) worst = i;
+    }
+    bool done = true;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t judged = plan_.traits.coupled ? worst : i;
+        const double excess = error_[judged] / tolerance;
+        const T attempted = h_[i];
+        if (error_[judged] <= tolerance) {
+            remaining_[i] -= attempted;
+        } else {
+            h_[i] = 0;
+            trial.x.set(i, now_.x.at(i));
+            trial.v.set(i, now_.v.at(i));
+        }
+        next_length_[i] = 0;
+        if (remaining_[i] == 0) continue;
+        done = false;
+        next_length_[i] =
+            attempted * static_cast<T>(std::isnan(excess) ? 0.2 : std::clamp(0.9 * std::pow(excess, -0.2), 0.2, 5.0));
+        if (next_length_[i] < std::min<double>(shortest, attempted)) {
+            throw StepFailure{forces_.tile.id[judged],
+                              fmt::format("the rk45 step collapsed to {:.2g} s, as it does where a force is infinite",
+                                          next_length_[i])};
+        }
+    }
+    return done;
+}
+
+template void Stepper<float>::take_adaptive(const Slice&);
+template void Stepper<double>::take_adaptive(const Slice&);
+
+}  // namespace motes
