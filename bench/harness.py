@@ -26,10 +26,11 @@ class Timing:
 Job = Callable[[], Timing]
 
 
-def timing_of(command: list[Any], threads: int) -> Timing:
+def timing_of(command: list[Any], threads: int, draws: bool = False) -> Timing:
     """Runs a command whose last line of output is JSON with `seconds` and `hash`."""
+    # The software renderer's threads would inherit the one core that OpenMP binds the first thread to.
     settings = {"OMP_NUM_THREADS": str(threads), "NUMBA_NUM_THREADS": str(threads), "NUMBA_THREADING_LAYER": "omp",
-                "OMP_PROC_BIND": "true", "PYTHONPATH": str(BUILD / "python")}
+                "OMP_PROC_BIND": str(not draws).lower(), "PYTHONPATH": str(BUILD / "python")}
     result = subprocess.run([str(word) for word in command], env=os.environ | settings, text=True,
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if result.returncode != 0:
@@ -51,7 +52,8 @@ def motes(scene: str, steps: int, threads: int = CORES, *options: Any) -> Job:
 
 def library(task: str, scene: str, *arguments: Any, threads: int = CORES) -> Job:
     """A task of bench/library.cpp."""
-    return lambda: timing_of([BUILD / "motes_bench", task, scene_file(scene), *arguments], threads)
+    return lambda: timing_of([BUILD / "motes_bench", task, scene_file(scene), *arguments], threads,
+                             task in ("gpu", "draw", "frames"))
 
 
 def native_peer(name: str, size: int, steps: int, threads: int) -> Job:

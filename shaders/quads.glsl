@@ -20,10 +20,14 @@ void main() {
     if (ordered) slot = int(texelFetch(order, 2 * slot).r);
     Look look = look_of(slot);
     vec4 clip = to_clip * vec4(look.x, 1.0);
-    vec2 corner = quad_corner(gl_VertexID % 6);
     float true_radius = look.radius * pixel_scale / clip.w;
     float radius = max(true_radius, smallest_disc);
     float opacity = look.opacity * soft_flux(true_radius) / soft_flux(radius);
+    vec2 corner = quad_corner(gl_VertexID % 6);
+#ifndef STREAKS
+    // A small particle costs more for each triangle than for each pixel, so one that covers the quad stands for both.
+    if (radius < 4.0) corner = gl_VertexID % 6 < 3 ? 2.0 * corner - quad_corner(0) : vec2(0.0);
+#endif
     vec2 offset = corner * radius;
     place = corner;
     detail = vec4(0.0);
@@ -70,7 +74,7 @@ void main() {
     result = vec4(lit(color.rgb, vec3(place, height), 0.8), 1.0) * alpha;
 #elif defined(SHAPE_sprite)
     vec4 texel = texture(sheet, (detail.xy + 0.5 + vec2(0.5, -0.5) * place) / detail.zw);
-    result = vec4(texel.rgb * color.rgb, texel.a * covering) * color.a;
+    result = max(abs(place.x), abs(place.y)) <= 1.0 ? vec4(texel.rgb * color.rgb, texel.a * covering) * color.a : vec4(0.0);
 #else
     vec2 d = vec2(max(abs(place.x) - detail.x, 0.0), place.y);
     float falloff = max(1.0 - dot(d, d), 0.0);

@@ -10,23 +10,23 @@ from window import Window
 Way = Callable[[str, Path, Any], Timing | None]
 
 
-def threads_for(job: str) -> int:
-    return CORES if job == "draw" else 1
+def launch(job: str, *command: Any) -> Timing:
+    return timing_of(list(command), CORES if job == "draw" else 1, job == "draw")
 
 
 def cpp(job: str, scene: Path, argument: Any) -> Timing:
-    return timing_of([BUILD / "motes_jobs", job, scene, argument], threads_for(job))
+    return launch(job, BUILD / "motes_jobs", job, scene, argument)
 
 
 def python(job: str, scene: Path, argument: Any) -> Timing | None:
     if job == "step_back":
         return None
-    return timing_of(["/usr/bin/python3", ROOT / "bench/from_python.py", job, scene, argument], threads_for(job))
+    return launch(job, "/usr/bin/python3", ROOT / "bench/from_python.py", job, scene, argument)
 
 
 def command_line(job: str, scene: Path, argument: Any) -> Timing | None:
     def run(command: str, *options: Any) -> Timing:
-        return timing_of([BUILD / "motes", command, scene, "--stats", "--backend", "cpu", *options], threads_for(job))
+        return launch(job, BUILD / "motes", command, scene, "--stats", "--backend", "cpu", *options)
 
     def whole(command: str, *options: Any) -> Timing:
         start = time.perf_counter()
@@ -49,8 +49,9 @@ def viewer(job: str, scene: Path, argument: Any) -> Timing | None:
     if job == "write":
         return None
     if job == "draw":
-        with Window(scene, "--size", "1280x720", "--no-panel", "--refresh", 0) as window:
-            first = window.wait(lambda state: state["step"] > 0)["frames"]
+        with Window(scene, "--size", "1280x720", "--no-panel", "--refresh", 0.008) as window:
+            warm = window.wait(lambda state: state["step"] > 0)["frames"]
+            first = window.wait(lambda state: state["frames"] > warm)["frames"]
             start = time.perf_counter()
             frames = window.wait(lambda state: state["frames"] >= first + argument)["frames"] - first
             return Timing((time.perf_counter() - start) * argument / frames, "", {})

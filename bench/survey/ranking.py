@@ -26,12 +26,14 @@ def unit_seconds(peer: str, size: int, total: int = 10**9) -> float:
 
 @cache
 def write_seconds() -> float:
-    block = bytes(2**19)
-    start = time.perf_counter()
-    with open(Path(SCRATCH.name) / "plain", "wb") as file:
-        for _ in range(200):
-            file.write(block)
-    return (time.perf_counter() - start) / 200 / len(block)
+    def once(path: Path, content: bytes) -> float:
+        start = time.perf_counter()
+        path.write_bytes(content)
+        seconds = time.perf_counter() - start
+        path.unlink()
+        return seconds / len(content)
+
+    return min(once(Path(SCRATCH.name) / "plain", b"x" * 50_000_000) for _ in range(3))
 
 
 @cache

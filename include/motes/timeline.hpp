@@ -34,10 +34,12 @@ private:
         Simulation simulation;
         std::size_t applied;
         std::size_t bytes;
+        double seconds;  ///< That stepping took since the snapshot before.
     };
 
     void restore(std::int64_t step);
-    void take_snapshot();
+    void consider_snapshot();
+    bool make_room(std::size_t bytes);
     void replay_due_commands();
 
     Scene first_scene_;
@@ -45,7 +47,7 @@ private:
     std::vector<Entry> log_;
     std::size_t applied_ = 0;  ///< Entries of the log that `present_` has seen.
     std::vector<Snapshot> snapshots_;
-    std::int64_t interval_ = 32;  ///< Steps between snapshots. It doubles whenever they outgrow the budget.
+    double unsaved_seconds_ = 0;  ///< That stepping took since the last snapshot.
     std::int64_t end_ = 0;
     std::size_t budget_;
 };

@@ -41,18 +41,17 @@ vec3 turbulence_force(Particle p, scalar strength, scalar wavelength, scalar fre
 
 real softened_square(vec3 d, scalar softening) { return softening * softening + d.x * d.x + d.y * d.y + d.z * d.z; }
 
-// What multiplies the separation in an inverse-square pull.
-real inverse_square(real strength, real r2) { return guarded_ratio(strength, r2 * sqrt(r2)); }
-
 vec3 attractor_force(Particle p, vec3 position, scalar strength, scalar softening, scalar min_distance,
                      scalar max_distance) {
     vec3 d = position - p.x;
     real r2 = softened_square(d, softening);
-    // A sum, not ||, so that the compiler makes both comparisons once, outside its loop.
-    if (int(min_distance > 0.0) + int(max_distance <= 1e30) == 0) return d * inverse_square(strength, r2);
     real r = sqrt(r2);
-    real felt = clamp(r, real(min_distance), real(max_distance));
-    return d * guarded_ratio(strength, r * felt * felt);
+    // A sum, not ||, so that the compiler makes both comparisons once, outside its loop.
+    if (int(min_distance > 0.0) + int(max_distance <= 1e30) != 0) {
+        real felt = clamp(r, real(min_distance), real(max_distance));
+        r2 = felt * felt;
+    }
+    return d * guarded_ratio(strength, r2 * r);
 }
 real attractor_potential(Particle p, vec3 position, scalar strength, scalar softening, scalar min_distance,
                          scalar max_distance) {

@@ -24,7 +24,7 @@ vec3 spring_derivative(vec3 d, vec3 dd, vec3 dw, real stiffness, real rest_lengt
 }
 
 // For G m = 1.
-vec3 mutual_force(vec3 d, scalar softening) { return d * inverse_square(real(1.0), softened_square(d, softening)); }
+vec3 mutual_force(vec3 d, scalar softening) { return d * radius_power(softened_square(d, softening), -3.0); }
 
 real mutual_potential(vec3 d, scalar softening) {
     return select(dot(d, d) > 0.0, -0.5 / sqrt(softened_square(d, softening)), real(0.0));

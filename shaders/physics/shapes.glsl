@@ -40,17 +40,20 @@ Surface slabs_surface(vec3 beyond, vec3 first, vec3 second, vec3 third) {
     return surface;
 }
 
+// SHAPE_KINDS has a bit for each kind that may occur, so that a shader holds no code for the others.
+bool is_kind(Shape shape, int kind) { return (SHAPE_KINDS >> kind & 1) != 0 && (SHAPE_KINDS >> kind == 1 || shape.kind == kind); }
+
 Surface surface_of(Shape shape, vec3 x) {
     vec3 d = x - shape.center;
     Surface surface;
-    if (shape.kind == 0) {
+    if (is_kind(shape, 0)) {
         surface.gap = dot(d, shape.axis);
         surface.normal = shape.axis;
-    } else if (shape.kind == 1) {
+    } else if (is_kind(shape, 1)) {
         real r = length(d);
         surface.gap = r - shape.radius;
         surface.normal = select(r > TINY, d / r, vec3(0.0, 1.0, 0.0));
-    } else if (shape.kind == 2) {
+    } else if (is_kind(shape, 2)) {
         surface = slabs_surface(vec3(abs(d.x), abs(d.y), abs(d.z)) - shape.axis, vec3(side_of(d.x), 0.0, 0.0),
                                 vec3(0.0, side_of(d.y), 0.0), vec3(0.0, 0.0, side_of(d.z)));
     } else {

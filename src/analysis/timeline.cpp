@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/engine.hpp"
+#include "core/pace.hpp"
 
 namespace motes {
 namespace {
@@ -11,13 +12,16 @@ constexpr std::size_t most_snapshots = 256;
 
 constexpr auto step_of = [](const auto& snapshot) { return snapshot.simulation.steps(); };
 
+/// Steps between the chances of a snapshot.
+constexpr std::int64_t interval = 32;
+/// Four times what a copy into fresh memory takes, so that snapshots slow a run by a quarter at most.
+constexpr double stepping_seconds_for_a_byte = 1.6e-9;
+
 std::size_t bytes_of(const Simulation& simulation) {
-    constexpr std::size_t bookkeeping = 4096;
+    constexpr std::size_t bookkeeping = 16384;
     std::size_t bytes = 0;
-    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
-        simulation.engine(i).count();  // clears out the dead
+    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i)
         bytes += bookkeeping + simulation.engine(i).bytes();
-    }
     return bytes;
 }
 
@@ -32,18 +36,35 @@ std::size_t Timeline::snapshot_bytes() const {
     return bytes;
 }
 
-void Timeline::take_snapshot() {
-    const std::int64_t now = present_.steps();
-    if (now % interval_ != 0 || (!snapshots_.empty() && snapshots_.back().simulation.steps() >= now)) return;
-    const std::size_t bytes = bytes_of(present_);
-    if (bytes > budget_) return;
+/// Drops the snapshots that leave the shortest replays. Gives up when the new one would be that.
+bool Timeline::make_room(std::size_t bytes) {
     while (snapshot_bytes() + bytes > budget_ || snapshots_.size() >= most_snapshots) {
-        interval_ *= 2;
-        std::erase_if(snapshots_,
-                      [&](const Snapshot& snapshot) { return snapshot.simulation.steps() % interval_ != 0; });
+        if (bytes > budget_) return false;
+        const auto next_gap = [&](std::size_t i) -> double& {
+            return i + 1 < snapshots_.size() ? snapshots_[i + 1].seconds : unsaved_seconds_;
+        };
+        const auto gap_without = [&](std::size_t i) { return snapshots_[i].seconds + next_gap(i); };
+        std::size_t cheapest = 0;
+        for (std::size_t i = 1; i < snapshots_.size(); ++i)
+            cheapest = gap_without(i) < gap_without(cheapest) ? i : cheapest;
+        // A lone snapshot moves on whenever the run has doubled.
+        if (unsaved_seconds_ < (snapshots_.size() == 1 ? snapshots_[0].seconds : gap_without(cheapest))) return false;
+        next_gap(cheapest) = gap_without(cheapest);
+        snapshots_.erase(snapshots_.begin() + static_cast<std::ptrdiff_t>(cheapest));
     }
+    return true;
+}
+
+/// Where snapshots fall depends on the clock, but no result depends on that.
+void Timeline::consider_snapshot() {
+    if (!snapshots_.empty() && step_of(snapshots_.back()) >= present_.steps()) unsaved_seconds_ = 0;
+    if (present_.steps() % interval != 0) return;
+    const std::size_t bytes = bytes_of(present_);
+    if (unsaved_seconds_ <= stepping_seconds_for_a_byte * static_cast<double>(bytes) || !make_room(bytes)) return;
+    present_.particle_count();  // clears out the dead
     try {
-        if (now % interval_ == 0) snapshots_.push_back({present_, applied_, bytes});
+        snapshots_.push_back({present_, applied_, bytes_of(present_), unsaved_seconds_});
+        unsaved_seconds_ = 0;
     } catch (const RunError&) {
         budget_ = snapshot_bytes();  // the graphics device is full; seeking replays from further back
     }
@@ -56,11 +77,13 @@ void Timeline::replay_due_commands() {
 
 void Timeline::step(std::int64_t count) {
     for (const std::int64_t goal = present_.steps() + count; present_.steps() < goal;) {
-        std::int64_t stop = std::min(goal, (present_.steps() / interval_ + 1) * interval_);
+        std::int64_t stop = std::min(goal, (present_.steps() / interval + 1) * interval);
         if (applied_ < log_.size()) stop = std::min(stop, log_[applied_].step);
+        const Stopwatch stopwatch;
         present_.step(stop - present_.steps());
+        unsaved_seconds_ += stopwatch.seconds();
         end_ = std::max(end_, stop);
-        take_snapshot();
+        consider_snapshot();
         replay_due_commands();
     }
 }
@@ -87,6 +110,7 @@ void Timeline::restore(std::int64_t step) {
     present_ =
         after == snapshots_.begin() ? Simulation(first_scene_, present_.options()) : std::prev(after)->simulation;
     applied_ = after == snapshots_.begin() ? 0 : std::prev(after)->applied;
+    unsaved_seconds_ = 0;
     replay_due_commands();
 }
 

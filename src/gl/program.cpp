@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/embedded.hpp"
 #include "motes/error.hpp"
 
@@ -62,15 +64,29 @@ void Program::run(std::size_t count) const {
                     GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
+void Programs::drop_a_stale_program() {
+    // A driver keeps megabytes for each. A frame makes far fewer uses than this, so none that it needs is dropped.
+    constexpr std::size_t always_kept = 16;
+    constexpr std::size_t stale_after = 2000;
+    if (programs_.size() < always_kept) return;
+    const auto eldest =
+        std::ranges::min_element(programs_, {}, [](const auto& entry) { return entry.second.last_use; });
+    if (uses_ - eldest->second.last_use > stale_after) programs_.erase(eldest);
+}
+
 const Program& Programs::use(const std::string& file, const std::string& preamble) {
     const std::string source = fmt::format("{}\n#include \"{}\"\n", preamble, file);
     auto found = programs_.find(source);
     if (found == programs_.end()) {
+        drop_a_stale_program();
         const bool uses_storage = embedded_shaders().at(file).find("std430") != std::string_view::npos;
-        found = programs_.try_emplace(source, source, file.ends_with(".comp"), uses_storage).first;
+        found = programs_
+                    .emplace(source, Entry{std::make_unique<Program>(source, file.ends_with(".comp"), uses_storage), 0})
+                    .first;
     }
-    found->second.use();
-    return found->second;
+    found->second.last_use = ++uses_;
+    found->second.program->use();
+    return *found->second.program;
 }
 
 }  // namespace motes::gl

@@ -2,6 +2,7 @@
 
 #include <glm/mat4x4.hpp>
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -53,16 +54,24 @@ private:
     GLuint name_;
 };
 
-/// Compiles each program once, when it is first used.
+/// Compiles each program when it is first used, and lets go of those that edits have left behind.
 class Programs {
 public:
     /// Puts in use the program of a file in shaders/, after the lines in `preamble`. A `.comp` file is a compute
-    /// shader.
+    /// shader. The reference lasts until the next call.
     const Program& use(const std::string& file, const std::string& preamble = {});
     std::size_t size() const { return programs_.size(); }
 
 private:
-    std::map<std::string, Program> programs_;
+    struct Entry {
+        std::unique_ptr<Program> program;
+        std::size_t last_use;
+    };
+
+    void drop_a_stale_program();
+
+    std::map<std::string, Entry> programs_;
+    std::size_t uses_ = 0;
 };
 
 }  // namespace motes::gl

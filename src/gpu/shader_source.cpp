@@ -139,8 +139,19 @@ public:
     }
 };
 
-Assembler start(const OptionalColumns& optional) {
+int shape_kinds_of(const System& system) {
+    int kinds = 0;
+    for (const Collider& collider : system.colliders) kinds |= 1 << solid_of(collider).kind;
+    for (const Force& force : system.forces) {
+        for (const std::optional<Shape>& shape : {force->region, force->exclude})
+            kinds |= shape ? 1 << solid_of(*shape).kind : 0;
+    }
+    return kinds;
+}
+
+Assembler start(const OptionalColumns& optional, int shape_kinds) {
     Assembler assembler;
+    assembler.line(fmt::format("#define SHAPE_KINDS {}", shape_kinds));
     assembler.line(BlockLayout{optional}.defines() + "#include \"prelude.glsl\"");
     return assembler;
 }
@@ -148,7 +159,7 @@ Assembler start(const OptionalColumns& optional) {
 }  // namespace
 
 ShaderSource step_source(const Plan& plan) {
-    Assembler assembler = start(plan.optional);
+    Assembler assembler = start(plan.optional, shape_kinds_of(plan.system()));
     assembler.place(plan.colliders);
     assembler.define(fmt::format("COLLIDERS {}", plan.system().colliders.size()), !plan.colliders.empty());
     assembler.define("CONSERVE_ENERGY", plan.conserves_energy());
@@ -164,7 +175,7 @@ ShaderSource step_source(const Plan& plan) {
 }
 
 ShaderSource birth_source(const Generator& generator, const OptionalColumns& optional) {
-    Assembler assembler = start(optional);
+    Assembler assembler = start(optional, 0);
     assembler.define("COURSE", generator.follows_course());
     const std::string site = fmt::format("{}_site(d, time{})", generator.type(), assembler.arguments(generator));
     assembler.line(fmt::format("Newborn give_birth(Draws d, float time) {{ return newborn(d, {}{}); }}", site,

@@ -28,6 +28,8 @@ struct Physics {
     static constexpr T EPSILON = std::numeric_limits<T>::epsilon();
     static constexpr T TINY = static_cast<T>(std::is_same_v<T, float> ? 1e-30 : 1e-200);
 
+    static constexpr int SHAPE_KINDS = 0b1111;
+
     const double* numbers = nullptr;
     scalar number(int at) const { return static_cast<T>(numbers[at]); }
 
