@@ -41,6 +41,18 @@ void steady(const Scene& scene, const Texts& arguments) {
     print(seconds, simulation);
 }
 
+struct OwnSpring : LocalForceField<OwnSpring> {
+    Vec3 acceleration(Vec3 position, Vec3 /*velocity*/, double mass, double /*time*/) const {
+        return position * (-1 / mass);
+    }
+};
+
+void own_force(const Scene& scene, const Texts& arguments) {
+    Scene changed = scene;
+    changed.systems[0].forces = {OwnSpring()};
+    steady(changed, arguments);
+}
+
 void memory(const Scene& scene, const Texts& /*arguments*/) {
     const double before = peak_bytes();
     Simulation simulation(scene);
@@ -216,8 +228,8 @@ int main(int argc, char** argv) {
     using namespace motes;
     try {
         const std::map<std::string, void (*)(const Scene&, const Texts&)> tasks{
-            {"steady", steady},      {"memory", memory}, {"sheet", sheet}, {"race", race},    {"seek", seek},
-            {"export", export_once}, {"gpu", gpu},       {"draw", draw},   {"frames", frames}};
+            {"steady", steady}, {"own_force", own_force}, {"memory", memory}, {"sheet", sheet}, {"race", race},
+            {"seek", seek},     {"export", export_once},  {"gpu", gpu},       {"draw", draw},   {"frames", frames}};
         if (argc < 3) throw InputError("usage: motes_bench TASK SCENE [ARGUMENTS]");
         tasks.at(argv[1])(load_scene(argv[2]).scene, {argv + 3, argv + argc});
     } catch (const std::exception& error) {

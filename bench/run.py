@@ -59,6 +59,9 @@ def costs() -> None:
                 library("steady", w.fountain(count, "", dt=dt), warm_up, 320), "<= 1.15")
     turbulence = w.cloud(count, "euler", '[[system.force]]\ntype = "turbulence"\n')
     compare("turbulence, Euler", motes(turbulence, 300), "stars, RK4", motes(w.stars(count), 300), "")
+    spring = w.cloud(count, "rk4", '[[system.force]]\ntype = "radial"\n')
+    compare("a spring as a C++ class of your own", library("own_force", spring, 0, 96), "built in",
+            library("steady", spring, 0, 96), "")
     one, many = w.stars(count), w.stars(1000)
     many += many[many.index("[[system]]"):] * 999
     compare("1,000 systems of 1,000", motes(many, 300), "one system", motes(one, 300), "")

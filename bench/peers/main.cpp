@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
     const std::map<std::string_view, Result (*)(std::size_t, int)> all{{"odeint", stars_odeint},
                                                                        {"objects", stars_objects},
                                                                        {"eigen", sheet_eigen},
+                                                                       {"mesh", mesh_of_springs},
+                                                                       {"random", random_springs},
                                                                        {"operations", multiply_adds},
                                                                        {"roots", roots},
                                                                        {"divisions", divisions},

@@ -1,6 +1,7 @@
 """What the survey times, and the least work that each needs. These scenes are not the workloads of the targets."""
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ class Work:
     printed: float = 0
     written_bytes: float = 0
     points: float = 0  # drawn as GL_POINTS
+    peer: str = ""  # of bench/peers, in place of the counts
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,14 @@ def network(size: int, reach: int) -> str:
     return TOP + system(ball(size) + springs, "", "symplectic_euler")
 
 
-def fountain(size: int, kind: str = "hose", parts: str = "") -> str:
+def short_lives(kind: str, size: int) -> str:
     """Lives of about 32 steps."""
     keys = f"rate = {size / 0.064}\nlifespan = 0.064\nlifespan_randomness = 0.3\nvelocity_randomness = 1"
-    return TOP + system(part("generator", kind, keys) + GRAVITY + parts)
+    return TOP + system(part("generator", kind, keys) + GRAVITY)
+
+
+def all_at_once(kind: str, size: int) -> str:
+    return TOP + system(part("generator", kind, f"count = {size}"))
 
 
 def from_file(size: int, ending: str) -> str:
@@ -90,6 +96,7 @@ def listed(size: int) -> str:
     return TOP + system(part("generator", "points", f"positions = {positions}"))
 
 
+PARTICLE_BYTES, LIST_BYTES, SPRING_BYTES = 56, 80, 32
 GRAVITY = part("force", "gravity")
 SPRING = part("force", "radial")
 EMITTERS = ("hose", "ring", "plane", "sphere", "box", "disc")
@@ -142,23 +149,21 @@ STEPPING = [
     *(Case(name, cloud(GRAVITY + part(family, kind, keys)), work) for name, (family, kind, keys, work) in RULES.items()),
     Case("conserve_energy", cloud(SPRING, "conserve_energy = true"), Work(28, 1, 2)),
     *(Case(name, cloud(SPRING, "", name), Work(count, 0, 1)) for name, count in INTEGRATORS.items()),
-    *(Case(f"{kind}, short lives", lambda size, kind=kind: fountain(size, kind),  # type: ignore[misc]
-           Work(12, passes=1 / 4)) for kind in EMITTERS),
+    *(Case(f"{kind}, short lives", partial(short_lives, kind), Work(11, passes=PARTICLE_BYTES / 24 / 32))
+      for kind in EMITTERS),
     Case("1,000 systems", many_systems(SPRING, "rk4"), Work(54, 0, 1), SIZES[1:]),
     *(Case(kind, body(kind), springs(each), SIZES[:3]) for kind, each in LINKS.items()),
     Case("cloth, rk4", body("cloth", "rk4"), springs(6, 4), SIZES[:3]),
     Case("1,000 chains", lambda size: TOP + system(lattice("chain", size // 1000) + GRAVITY, "", "verlet") * 1000,
          springs(1, 2), SIZES[1:3]),
-    Case("springs of a mesh", lambda size: network(size, 100), springs(3), SIZES[:3]),
-    Case("springs at random", lambda size: network(size, size), springs(3), SIZES[:3]),
+    Case("springs of a mesh", lambda size: network(size, 100), Work(peer="mesh"), SIZES[:3]),
+    Case("springs at random", lambda size: network(size, size), Work(peer="random"), SIZES[:3]),
     Case("nbody", cloud(part("force", "nbody", "g = 1e-4\nsoftening = 0.1"), "", "verlet"),
          lambda size: Work(8 * size, size / 2, size / 2), SIZES[:2]),
 ]
 
-PARTICLE_BYTES, LIST_BYTES, SPRING_BYTES = 56, 80, 32
 STARTING = [
-    *(Case(kind, lambda size, kind=kind: TOP + system(part("generator", kind, f"count = {size}")),  # type: ignore[misc]
-           Work(150, fresh_bytes=PARTICLE_BYTES)) for kind in EMITTERS),
+    *(Case(kind, partial(all_at_once, kind), Work(150, fresh_bytes=PARTICLE_BYTES)) for kind in EMITTERS),
     *(Case(kind, body(kind), Work(fresh_bytes=PARTICLE_BYTES + SPRING_BYTES * each), SIZES[:3])
       for kind, each in LINKS.items()),
     Case("points from CSV", lambda size: from_file(size, "csv"), Work(fresh_bytes=PARTICLE_BYTES + 56, parsed=8)),

@@ -46,6 +46,8 @@ def floor_seconds(work: Work, size: int, job: str) -> float:
     def cost(amount: float, unit: Callable[[], float]) -> float:
         return amount * unit() if amount else 0
 
+    if work.peer:
+        return unit_seconds(work.peer, size, 10**7)
     overlapped = max(work.operations * unit_seconds("operations", 10**6),
                      work.roots * unit_seconds("roots", 10**6) + work.divisions * unit_seconds("divisions", 10**6),
                      work.passes * unit_seconds("passes", size, 10**8),
@@ -100,12 +102,13 @@ def survey_case(job: str, case: Case) -> tuple[float, str]:
         times[size] = f"{ours.seconds / size * 1e9:.3g}" if job == "step" else f"{ours.seconds * 1e3:.3g}"
         ratios.append(ours.seconds / (fixed_seconds(cpp, job) + floor * size))
         for name, way in OTHERS.items():
-            if os.environ.get("MOTES_CPP_ONLY") or not (timing := measure(way, job, scene, argument)):
+            if not (timing := measure(way, job, scene, argument)):
                 continue
             if timing.hash and timing.hash != ours.hash:
                 sys.exit(f"{case.name} at {size}: {name} ends in another state than C++")
             excess[name].append(timing.seconds / (ours.seconds + fixed_seconds(way, job)))
-        print(job, case.name, size, times[size], f"{ratios[-1]:.1f}", *(f"{values[-1]:.1f}" for values in excess.values() if values), file=sys.stderr)
+        print(job, case.name, size, times[size], *(f"{ratio[-1]:.1f}" for ratio in (ratios, *excess.values()) if ratio),
+              file=sys.stderr)
     cells = [case.name, *(f"{float(value):g}" if value else "" for value in times.values()), f"{max(ratios):.1f}",
              *(f"{max(values):.1f}" if values else "" for values in excess.values())]
     return max(ratios), f"| {' | '.join(cells)} |"
@@ -123,7 +126,7 @@ def survey() -> None:
         rows = sorted((survey_case(job, case) for case in chosen), reverse=True)
         if not rows:
             continue
-        ways: dict[str, Way] = {"C++": cpp, **({} if os.environ.get("MOTES_CPP_ONLY") else OTHERS)}
+        ways: dict[str, Way] = {"C++": cpp} | OTHERS
         unit, scale = ("ns", 1e9) if job == "step" else ("ms", 1e3)
         fixed = (f"{name} {seconds * scale:.3g} {unit}" for name, way in ways.items()
                  if (seconds := fixed_seconds(way, job)))

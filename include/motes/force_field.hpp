@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <concepts>
 #include <optional>
 
@@ -103,9 +105,26 @@ private:
     template <class T>
     void answer(const Query<T>& query) const {
         if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
-        const Tile<T>& tile = query.tile;
-        for (std::size_t i = 0; i < tile.count; ++i) {
-            query.put(i, self().acceleration(tile.position.at(i), tile.velocity.at(i), tile.mass[i], tile.time[i]));
+        constexpr std::size_t block = column_alignment / sizeof(T);
+        std::size_t first = 0;
+        for (; first + block <= query.tile.count; first += block) answer_block<block>(query, first);
+        for (; first < query.tile.count; ++first) answer_block<1>(query, first);
+    }
+
+    /// Loops of a fixed length, through arrays that nothing else can point to, are ones that compilers vectorise.
+    template <std::size_t length, class T>
+    void answer_block(const Query<T>& query, std::size_t first) const {
+        const Tile<T> tile = query.tile.part(first, length);
+        std::array<std::array<T, length>, 3> sums;
+        const Vectors<T> columns{sums[0].data(), sums[1].data(), sums[2].data()};
+        for (std::size_t i = 0; i < length; ++i)
+            columns.set(i, self().acceleration(tile.position.at(i), tile.velocity.at(i), tile.mass[i], tile.time[i]));
+        for (int axis = 0; axis < 3; ++axis) {
+            T* result = query.result.axis(axis) + first;
+            if (query.add) {
+                for (std::size_t i = 0; i < length; ++i) sums[axis][i] += result[i];
+            }
+            std::copy_n(sums[axis].begin(), length, result);
         }
     }
 };

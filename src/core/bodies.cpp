@@ -167,7 +167,9 @@ std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::siz
 Generator miniature_of(Generator body) {
     const std::size_t count = body_size(body);
     if (body.type() == "points") {
-        for (const char* key : {"positions", "velocities", "masses", "colors"}) {
+        if (body.has("masses")) body.set("mass", std::ranges::min(body.list("masses").numbers()));
+        body.set("masses", {});
+        for (const char* key : {"positions", "velocities", "colors"}) {
             if (body.has(key)) body.set(key, every_nth_row(body.list(key), count / 4096 + 1));
         }
     } else if (body.type() == "chain") {

@@ -10,7 +10,7 @@ void check_body(const Settings& body);
 
 /// Some of its particles at birth, without their ids, their pins and the generator's index.
 std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::size_t count);
-/// A body of a few particles, with the same extent, masses and springs.
+/// A body of a few particles, with the same extent and springs, and none heavier than its lightest.
 Generator miniature_of(Generator body);
 
 /// Its springs and outer surface, between indices into lay_out(). Empty for `points`.

@@ -1,6 +1,7 @@
 #include "core/memory.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -36,6 +37,12 @@ void prefer_huge_pages(void* block, std::size_t bytes) {
     constexpr std::size_t page = std::size_t{2} << 20U;
     if (bytes >= 16 * page && std::align(page, page, block, bytes) != nullptr)
         madvise(block, bytes / page * page, MADV_HUGEPAGE);
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void require_memory(std::size_t count, std::size_t bytes_each) {

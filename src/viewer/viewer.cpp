@@ -1,5 +1,6 @@
 #include "motes/viewer.hpp"
 
+#include "core/memory.hpp"
 #include "viewer/input.hpp"
 #include "viewer/legend.hpp"
 
@@ -57,6 +58,8 @@ private:
     void tick() {
         since_tick_ = {};
         if (options_.on_tick) options_.on_tick();
+        // Resizes and changes of scene leave holes of tens of megabytes in the heap.
+        if (++ticks_ % 20 == 0) release_free_memory();
         const auto messages = [&] { return std::tuple(bench_.error, bench_.notice, bench_.question.has_value()); };
         const auto before = messages();
         if (bench_.notice_age.seconds() > notice_seconds) bench_.notice.clear();
@@ -121,6 +124,7 @@ private:
     Input input_;
     int frames_owed_ = settling_frames;
     Stopwatch since_tick_;
+    std::size_t ticks_ = 0;
 };
 
 }  // namespace

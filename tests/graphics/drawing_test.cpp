@@ -64,6 +64,32 @@ TEST_F(Drawing, BrightnessDoesNotJumpBetweenSplatsAndQuads) {
     }
 }
 
+TEST_F(Drawing, ManySmallSystemsGiveTheLightOfOne) {
+    for (const int each : {20, 200}) {
+        Scene scene =
+            stage(BoxGenerator({{"count", each}, {"min", {20, 20, 0}}, {"max", {236, 236, 0}}, {"size", 0.5}}));
+        scene.systems.resize(4000 / each, System(scene.systems[0]));
+        EXPECT_NEAR(total_light(scene) / (4000 * M_PI / 12), 1, 0.01) << each;
+    }
+}
+
+TEST_F(Drawing, ASmallSpriteKeepsWithinItsSquare) {
+    const Image image = draw(Simulation(
+        stage(HoseGenerator({{"count", 1}, {"position", {128, 128, 0}}, {"size", 3.5}}), {{"shape", "sprite"}})));
+    EXPECT_GT(pixel(image, 128, 128).r, 0);
+    for (int y = 110; y < 146; ++y) {
+        for (int x = 110; x < 146; ++x) ASSERT_TRUE(pixel(image, x, y).r == 0 || std::hypot(x - 127.5, y - 127.5) < 5);
+    }
+}
+
+TEST_F(Drawing, ProgramsThatAreNoLongerUsedAreDropped) {
+    gl::Programs programs;
+    for (int edit = 0; edit < 40; ++edit) {
+        for (int use = 0; use < 200; ++use) programs.use("bloom.glsl", fmt::format("#define EDIT {}\n", edit));
+    }
+    EXPECT_EQ(programs.size(), 16);
+}
+
 TEST_F(Drawing, AStreakHasTheSameLightAsSplatsOrAsAQuad) {
     for (const double length : {10.0, 31.0, 33.0}) {
         const Generator sparks = BoxGenerator({{"count", 4000},

@@ -80,6 +80,21 @@ TEST(Contact, AParticleRunsAlongAGroove) {
     EXPECT_VECTOR(p.velocity, Vec3(0, 0, 1), 1e-6);
 }
 
+TEST(Contact, AParticleDoesNotFeelWhichOthersSlideBesideIt) {
+    const std::vector<Collider> corner{Collider("plane", {{"normal", {0.3, 1, 0}}, {"restitution", 0.2}}),
+                                       Collider("plane", {{"normal", {-0.5, 1, 0.1}}, {"friction", 0.3}})};
+    for (const char* precision : {"float", "double"}) {
+        std::vector<Generator> all;
+        for (int i = 0; i < 24; ++i) all.push_back(point({i / 4.0 - 3, 1.6, 0}, {std::sin(i), 0, std::cos(i)}));
+        const auto run_with = [&](const std::vector<Generator>& generators) {
+            Scene scene = scene_of("rk4", 0.01, generators, {GravityForceField()}, corner);
+            scene.set("precision", precision);
+            return all_of(after(scene, 3));
+        };
+        for (const Particle& p : run_with(all)) EXPECT_EQ(run_with({all[p.id]})[0].position, p.position) << p.id;
+    }
+}
+
 TEST(Contact, NothingTunnelsThroughAThinOrSmallSolid) {
     for (const Collider& wall : {Collider("disc"), Collider("sphere", {{"radius", 0.01}}),
                                  Collider("box", {{"min", {-1, 0, -1}}, {"max", {1, 0, 1}}})}) {

@@ -96,6 +96,67 @@ TEST(Springs, StayRightAmongBirthsAndDeaths) {
     EXPECT_EQ(crowded.topology(0)->springs.size(), 19);
 }
 
+TEST(Springs, AnIrregularNetworkMatchesAPlainSum) {
+    constexpr int count = 301;
+    std::vector<double> ends{7, 8, 8, 7};
+    for (int i = 1; i < count; ++i)
+        ends.insert(ends.end(), {0.0, 1.0 * i, 1.0 * i, 1.0 * ((i + 1 + i * i % 97) % count)});
+    for (const char* precision : {"float", "double"}) {
+        Scene scene = scene_of("euler", 0.1, {BoxGenerator({{"count", count}, {"velocity_randomness", 1}})},
+                               {Force("springs", {{"pairs", List(ends, 2)}, {"stiffness", 0.3}, {"damping", 0.01}})});
+        scene.set("precision", precision);
+        const auto placed = all_of(Simulation(scene));
+        const auto before = all_of(after(scene, 0.1));
+        std::vector<Vec3> pulls(count, Vec3(0));
+        for (std::size_t i = 0; i < ends.size(); i += 2) {
+            const auto a = static_cast<std::size_t>(ends[i]);
+            const auto b = static_cast<std::size_t>(ends[i + 1]);
+            const Vec3 d = before[b].position - before[a].position;
+            const Vec3 along = glm::normalize(d);
+            const double tension = 0.3 * (glm::length(d) - glm::distance(placed[a].position, placed[b].position)) +
+                                   0.01 * glm::dot(before[b].velocity - before[a].velocity, along);
+            pulls[a] += tension * along;
+            pulls[b] -= tension * along;
+        }
+        for (const Particle& p : all_of(after(scene, 0.2)))
+            EXPECT_VECTOR(p.velocity, before[p.id].velocity + 0.1 * pulls[p.id], *precision == 'f' ? 1e-6 : 1e-14);
+    }
+}
+
+TEST(Springs, HaltInOneStateHoweverStepsAreGrouped) {
+    const Scene scene = scene_of("euler", 0.5, {Generator("chain", {{"pinned", List({0})}})}, {GravityForceField()});
+    Simulation singly(scene);
+    for (int step = 0; step < 500; ++step) singly.step();
+    const Simulation at_once = after(scene, 250);
+    ASSERT_EQ(at_once.failures().size(), 1);
+    EXPECT_EQ(at_once.explain(at_once.failures()[0]), singly.explain(singly.failures().at(0)));
+    EXPECT_EQ(at_once.hash(), singly.hash());
+}
+
+TEST(Springs, ManySmallSystemsMoveAsEachDoesAlone) {
+    Scene scene = scene_of("verlet", 0.001, {Generator("chain", {{"pinned", List({0})}})}, {GravityForceField()});
+    const Vec3 alone = after(scene, 0.2).particles()[9].position;
+    scene.systems.resize(20, System(scene.systems[0]));
+    Simulation together(scene, {.threads = 3});
+    together.step(200);
+    for (std::size_t i = 0; i < 20; ++i) EXPECT_EQ(together.particles(i)[9].position, alone);
+}
+
+TEST(StableStep, OfALargeBodyIsThatOfItsLightestParticles) {
+    const auto limit = [](const Generator& body, const Force& force) {
+        return Simulation(scene_of("symplectic_euler", 1, {body}, {force})).stable_step(0);
+    };
+    const auto cloth = [](double side) {
+        return Generator("cloth", {{"resolution", List({side, side})}, {"total_mass", side * side}});
+    };
+    EXPECT_NEAR(limit(cloth(150), GravityForceField()), limit(cloth(20), GravityForceField()), 1e-9);
+    std::vector<double> masses(30'000, 1);
+    masses[12'345] = 1e-4;
+    const Generator points =
+        PointsGenerator({{"positions", std::vector(masses.size(), Vec3(1))}, {"masses", List(masses)}});
+    EXPECT_NEAR(limit(points, RadialForceField(1)), 0.02, 1e-6);
+}
+
 TEST(Springs, ActOnlyWhileBothEndsLive) {
     const Scene scene = scene_of("rk4", 0.01, {HoseGenerator({{"rate", 1}, {"lifespan", 1.5}})},
                                  {Force("springs", {{"pairs", List({0, 1}, 2)}})});

@@ -172,6 +172,17 @@ TEST(PointFiles, OurOwnExportsComeBackExactly) {
     }
 }
 
+TEST(PointFiles, AnExportOfManyStepsGivesTheLastHoweverItIsSorted) {
+    for (const char* rows :
+         {"0,0,0,1,0\n0,0,1,2,0\n5,0,0,3,0\n5,0,1,4,0\n", "0,0,0,1,0\n5,0,0,3,0\n0,0,1,2,0\n5,0,1,4,0\n",
+          "5,0,0,3,0\n5,0,1,4,0\n0,0,0,1,0\n0,0,1,2,0\n"}) {
+        const auto particles = points_in("a.csv", std::string("time,system,id,x,y\n") + rows);
+        ASSERT_EQ(particles.size(), 2);
+        EXPECT_EQ(particles[0].position.x, 3);
+        EXPECT_EQ(particles[1].position.x, 4);
+    }
+}
+
 TEST(Fuzzing, TheSavedInputsAreReadOrRefused) {
     int count = 0;
     for (const auto& entry : std::filesystem::directory_iterator(TEST_FOLDER "/fuzz/corpus")) {

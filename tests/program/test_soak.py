@@ -42,4 +42,4 @@ def test_random_use_brings_no_crash_or_gl_error(open_window):
     quarter = len(memory) // 4
     print(f"{len(memory)} actions; least MB in each quarter:",
           [round(min(memory[i * quarter:(i + 1) * quarter])) for i in range(4)], "; peak", round(max(memory)))
-    assert not SECONDS or min(memory[-quarter:]) < min(memory[quarter:2 * quarter]) + 100
+    assert not SECONDS or min(memory[-quarter:]) < min(memory[quarter:2 * quarter]) + 25
