@@ -146,7 +146,8 @@ def springs(each: int, times: int = 1) -> Work:
 
 STEPPING = [
     *(Case(name, cloud(part("force", kind, keys)), work) for name, (kind, keys, work) in FORCES.items()),
-    *(Case(name, cloud(GRAVITY + part(family, kind, keys)), work) for name, (family, kind, keys, work) in RULES.items()),
+    *(Case(name, cloud(GRAVITY + part(family, kind, keys)), work)
+      for name, (family, kind, keys, work) in RULES.items()),
     Case("conserve_energy", cloud(SPRING, "conserve_energy = true"), Work(28, 1, 2)),
     *(Case(name, cloud(SPRING, "", name), Work(count, 0, 1)) for name, count in INTEGRATORS.items()),
     *(Case(f"{kind}, short lives", partial(short_lives, kind), Work(11, passes=PARTICLE_BYTES / 24 / 32))

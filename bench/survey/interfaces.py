@@ -38,7 +38,8 @@ def command_line(job: str, scene: Path, argument: Any) -> Timing | None:
     if job == "start":
         return whole("run", "--steps", 0)
     if job == "write":
-        return Timing(whole("run", "--steps", 0, "--out", argument).seconds - whole("run", "--steps", 0).seconds, "", {})
+        without, with_it = (whole("run", "--steps", 0, *out).seconds for out in ((), ("--out", argument)))
+        return Timing(with_it - without, "", {})
     if job == "draw":
         first, last = (whole("render", "--every", 1, "--steps", steps).seconds for steps in (0, argument))
         return Timing(last - first, "", {})

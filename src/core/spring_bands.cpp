@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <tuple>
 
 namespace motes {
 namespace {
@@ -12,7 +13,7 @@ struct End {
     std::int32_t offset;  ///< To the other end.
     std::uint32_t spring;
 
-    auto operator<=>(const End&) const = default;
+    bool operator<(const End& other) const { return std::tie(offset, spring) < std::tie(other.offset, other.spring); }
 };
 
 /// The ends of all springs in order of their blocks, and where each block's start.

@@ -6,7 +6,7 @@ namespace motes {
 namespace {
 
 std::string stability_text(const SystemStatus& status, double dt) {
-    std::string text = status.substeps > 1 ? fmt::format("{} substeps of {:.3g} s. ", status.substeps,
+    std::string text = status.substeps > 1 ? fmt::format("{} substeps of {:.3g} s.\n", status.substeps,
                                                          dt / static_cast<double>(status.substeps))
                                            : "";
     if (status.stable_step == 0) return text + "Gains energy here at any step.";
