@@ -8,7 +8,6 @@ target_include_directories(motes
 target_link_libraries(motes PUBLIC glm::glm PRIVATE fmt::fmt OpenMP::OpenMP_CXX PNG::PNG)
 # toml++ as headers alone: its shared library reads numbers through streams, and takes three times as long over a list.
 target_include_directories(motes SYSTEM PRIVATE $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_definitions(motes PRIVATE TOML_FLOAT_CHARCONV=1)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.txt)
 embed_files(motes embedded_scenes ${PROJECT_SOURCE_DIR}/scenes ${scenes})
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
@@ -8,6 +7,7 @@
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"
 #include "scene/listed_keys.hpp"
+#include "scene/toml_library.hpp"
 
 namespace motes {
 namespace {

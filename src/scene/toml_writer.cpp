@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <cmath>
 #include <sstream>
@@ -7,6 +6,7 @@
 #include "core/force_types.hpp"
 #include "motes/scene_file.hpp"
 #include "scene/listed_keys.hpp"
+#include "scene/toml_library.hpp"
 #include "scene/toml_text.hpp"
 
 /// Written line by line, because toml++ sorts keys, and a scene reads best in the order of its parameter tables.

@@ -90,6 +90,11 @@ TEST(TomlFormat, ErrorsNameTheLineTheCauseAndTheNearestKey) {
                 HasSubstr("the limit is 50000000"));
 }
 
+TEST(TomlFormat, ASlipOfSyntaxIsAnError) {
+    for (const char* text : {"[[[system]]", "[&", "[[=", "dt = [}", "dt = 1e999", "dt = {,}"})
+        EXPECT_THAT(refusal([&] { parse_toml(text); }), HasSubstr("scene.toml:1: ")) << text;
+}
+
 TEST(TomlFormat, IsReadAsPeopleSaveAndTypeIt) {
     for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{{"\n", "\r\n"},
                                                                                    {" ", "\t"},
