@@ -91,7 +91,8 @@ TEST(TomlFormat, ErrorsNameTheLineTheCauseAndTheNearestKey) {
 }
 
 TEST(TomlFormat, ASlipOfSyntaxIsAnError) {
-    for (const char* text : {"[[[system]]", "[&", "[[=", "dt = [}", "dt = 1e999", "dt = {,}"})
+    for (const char* text :
+         {"[[[system]]", "[&", "[[=", "dt = [}", "dt = 1e999", "dt = {,}", "précision = 1", "dt = шаг"})
         EXPECT_THAT(refusal([&] { parse_toml(text); }), HasSubstr("scene.toml:1: ")) << text;
 }
 
