@@ -59,14 +59,17 @@ def floor_seconds(work: Work, size: int, job: str) -> float:
 
 
 def measure(way: Way, job: str, scene: Path, argument: Any) -> Timing | None:
-    """For one step or frame. A short job is tried three times."""
+    """For one step or frame. A short job is tried three times.
+
+    C++ goes first, and twice at least, because a virtual machine is slow to supply memory that it has not lately used.
+    """
     def once() -> Timing | None:
         timing = way(job, scene, argument)
         if job == "write":
             Path(argument).unlink(missing_ok=True)
         return timing
 
-    timings = [once()]
+    timings = [once() for _ in range(2 if way is cpp and job != "draw" else 1)]
     while len(timings) < 3 and timings[0] and timings[0].seconds < 0.03 and way is not OTHERS["Viewer"]:
         timings.append(once())
     fastest = min(filter(None, timings), key=lambda timing: timing.seconds, default=None)

@@ -59,14 +59,16 @@ public:
         return true;
     }
 
-    /// The accelerations at a stage of a tile, which is looking at `position`; that is filled only if need be.
-    void evaluate_fused(const Weights<T>& weights, const State<const T>& from, const StepLength<T>& h, Out position,
-                        Out result) const {
-        const std::span<const Term> others = terms_.subspan(fused_terms_);
-        fused_kernel_({weights, from, h, tile, terms_[0].force->arguments().data(),
+    bool is_wholly_fused() const { return fused_terms_ == terms_.size(); }
+
+    /// The accelerations at stages of a tile, which is looking at `position`; that is filled only if need be. There can
+    /// be several stages only if the sum is wholly fused.
+    void evaluate_fused(std::span<const Weights<T>> stages, const Out* results, const State<const T>& from,
+                        const StepLength<T>& h, Out position) const {
+        fused_kernel_({stages, results, from, h, tile, terms_[0].force->arguments().data(),
                        fused_terms_ == 2 ? terms_[1].force->arguments().data() : nullptr,
-                       others.empty() ? Out() : position, result});
-        for (const Term& term : others) ask(term, {tile, result, true}, unweighted_);
+                       is_wholly_fused() ? Out() : position});
+        for (const Term& term : terms_.subspan(fused_terms_)) ask(term, {tile, *results, true}, unweighted_);
     }
 
     void evaluate_local(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
@@ -121,7 +123,7 @@ private:
     std::span<const Term> terms_;
     int threads_;
     Out unweighted_;
-    void (*fused_kernel_)(const FusedStage<T>&) = nullptr;
+    void (*fused_kernel_)(const FusedStages<T>&) = nullptr;
     std::size_t fused_terms_ = 0;
     bool has_local_ = false;
     bool has_coupled_ = false;

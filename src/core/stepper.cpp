@@ -30,6 +30,9 @@ Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>&
         accelerations_[s] = workspace.vectors();
         stage_weights_[s] = weights_of(stages[s], plan.traits.reads_velocity);
     }
+    const bool stages_need_nothing_between = fused_ && forces_.is_wholly_fused() && !plan.traits.reads_time;
+    while (stages_need_nothing_between && stages_at_once_ < stages.size() && stage_weights_[stages_at_once_].terms <= 1)
+        ++stages_at_once_;
     result_weights_ = weights_of(plan.tableau.result, true);
     error_weights_ = weights_of(plan.tableau.error, true);
     if (plan.method() == Integrator::Method::implicit) solver_.emplace(plan, workspace);
@@ -154,11 +157,13 @@ void Stepper<T>::run_stages(const State<T>& next) {
     if (accelerations_known_) return combine(result_weights_, now_, next);
     // Where the old state is kept, the place of the new one is free until the end, and using it spares the cache.
     const State<T>& stage = keeps_old_state_ ? next : stage_;
-    for (std::size_t s = 0; s < plan_.tableau.stages.size(); ++s) {
+    if (stages_at_once_ > 0)
+        forces_.evaluate_fused({stage_weights_.data(), stages_at_once_}, accelerations_.data(), now_, length_, stage.x);
+    for (std::size_t s = stages_at_once_; s < plan_.tableau.stages.size(); ++s) {
         const Weights<T>& weights = stage_weights_[s];
         if (fused_ && weights.terms <= 1) {
             look_at({stage.x, now_.v}, weights.time);
-            forces_.evaluate_fused(weights, now_, length_, stage.x, accelerations_[s]);
+            forces_.evaluate_fused({&weights, 1}, &accelerations_[s], now_, length_, stage.x);
             continue;
         }
         if (weights.terms == 0 && weights.time == 0) {

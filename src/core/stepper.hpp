@@ -65,7 +65,8 @@ private:
     bool accelerations_known_ = false;
     bool has_young_ = false;
     bool fused_;
-    bool has_aftermath_;  ///< Whether anything acts after the integrator.
+    std::size_t stages_at_once_ = 0;  ///< The first stages, that one call of the fused kernel takes.
+    bool has_aftermath_;              ///< Whether anything acts after the integrator.
     bool keeps_old_state_;
     StepLength<T> length_{};
     bool needs_lengths_;        ///< Whether anything reads `h_` when all particles take the same step.

@@ -63,11 +63,11 @@ void add_vectors(Layer& layer, const Frame& frame, Engine& engine, const Painter
 void add_trails(Layer& layer, Engine& engine, const Trails& trails, const Painter& paint) {
     const System& system = engine.plan().system();
     const double length = system.real("trail");
-    if (length == 0) return;
+    const auto records = trails.records(engine.plan().index);
+    if (length == 0 || records.empty()) return;
     const bool may_jump = !system.constraints.empty();
     const Selection selection = trails.selection(engine.plan().index);
     const Trails::Record present{0, layer.time, engine.sample(selection).particles};
-    const auto records = trails.records(engine.plan().index);
     const float strength = present.particles.size() > 16 ? 0.55 : 1;
     const auto opacity = [&](double time) {
         return strength * static_cast<float>(std::pow(std::max(1 - (layer.time - time) / length, 0.0), 2));

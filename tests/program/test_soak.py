@@ -29,17 +29,34 @@ def act(window, dice):
         window.send("windowsize", window.id, dice.randint(700, 1000), dice.randint(600, 900))
 
 
+def megabytes_at_rest(window):
+    """With the same small scene open, since snapshots fill and empty their budget as scenes come and go."""
+    window.send("windowsize", window.id, 800, 700)
+    window.click_at(795, 5)
+    window.key("Escape")
+    if "Close" in window.state["widgets"]:
+        window.click("Close")
+    window.click("Scenes")
+    if window.click("circle")["question"]:
+        window.click("Discard them")
+    assert window.state["title"] == "The circle"
+    time.sleep(6)  # the viewer hands back free memory every five seconds
+    return window.megabytes()
+
+
 def test_random_use_brings_no_crash_or_gl_error(open_window):
     dice = random.Random(int(os.environ.get("MOTES_SOAK_SEED", 1)))
     window = open_window("--size", "800x700")
-    deadline = time.monotonic() + SECONDS
+    actions = 0
     memory = []
-    while len(memory) < 60 or time.monotonic() < deadline:
-        act(window, dice)
-        assert "OpenGL" not in window.state["error"] and "shader" not in window.state["error"]
-        memory.append(window.megabytes())
-    # Snapshots fill and empty their budget as scenes come and go, so compare the lows.
-    quarter = len(memory) // 4
-    print(f"{len(memory)} actions; least MB in each quarter:",
-          [round(min(memory[i * quarter:(i + 1) * quarter])) for i in range(4)], "; peak", round(max(memory)))
-    assert not SECONDS or min(memory[-quarter:]) < min(memory[quarter:2 * quarter]) + 25
+    for part in range(1, 7):
+        deadline = time.monotonic() + SECONDS / 6
+        while actions < 10 * part or time.monotonic() < deadline:
+            act(window, dice)
+            assert "OpenGL" not in window.state["error"] and "shader" not in window.state["error"]
+            actions += 1
+        if SECONDS:
+            memory.append(round(megabytes_at_rest(window)))
+    print(f"{actions} actions; MB at rest after each sixth: {memory}")
+    # The first part fills the driver's caches.
+    assert not SECONDS or memory[-1] < memory[1] + 15

@@ -27,34 +27,37 @@ MOTES_KERNEL void local_force(const Query<T>& query, const double* arguments) {
 }
 
 template <class T, auto force>
-MOTES_KERNEL void fused_stage(const FusedStage<T>& stage) {
-    const Tile<T> tile = stage.tile;
-    const Vectors<const T> x = stage.from.x;
-    const Vectors<const T> v = stage.from.v;
-    const Vectors<const T> earlier = stage.weights.acceleration[0];
-    const Vectors<T> position = stage.position;
-    const Vectors<T> result = stage.acceleration;
-    const bool has_twin = stage.twin_arguments != nullptr;
+MOTES_KERNEL void fused_stages(const FusedStages<T>& stages) {
+    const Tile<T> tile = stages.tile;
+    const Vectors<const T> x = stages.from.x;
+    const Vectors<const T> v = stages.from.v;
+    const Vectors<T> position = stages.position;
+    const bool has_twin = stages.twin_arguments != nullptr;
     Physics<T> physics;
-    auto first = bound<1, force>(Physics<T>{stage.arguments});
-    auto twin = bound<1, force>(Physics<T>{has_twin ? stage.twin_arguments : stage.arguments});
-    const auto run = [&](const auto& place) {
-        for (std::size_t i = 0; i < tile.count; i += lanes<T>) {
-            auto p = physics.particle(tile, i);
-            p.x = place(i);
-            if (position.x != nullptr) store(position, i, p.x);
-            store(result, i, has_twin ? first(p) + twin(p) : first(p));
-        }
-    };
-    const T time = stage.weights.time;
-    const T weight = stage.weights.position[0];
-    const auto run_with = [&](const auto& h) {
-        const auto drifted = [&](std::size_t i) { return load(x, i) + load(v, i) * (h(i) * time); };
-        if (stage.weights.terms == 0) return run(drifted);
-        run([&](std::size_t i) { return drifted(i) + load(earlier, i) * (h(i) * h(i) * weight); });
-    };
-    if (stage.weights.terms == 0 && time == 0) return run([&](std::size_t i) { return load(x, i); });
-    with_length(stage.h, run_with);
+    auto first = bound<1, force>(Physics<T>{stages.arguments});
+    auto twin = bound<1, force>(Physics<T>{has_twin ? stages.twin_arguments : stages.arguments});
+    for (std::size_t s = 0; s < stages.weights.size(); ++s) {
+        const Weights<T>& weights = stages.weights[s];
+        const Vectors<const T> earlier = weights.acceleration[0];
+        const Vectors<T> result = stages.accelerations[s];
+        const auto run = [&](const auto& place) {
+            for (std::size_t i = 0; i < tile.count; i += lanes<T>) {
+                auto p = physics.particle(tile, i);
+                p.x = place(i);
+                if (position.x != nullptr) store(position, i, p.x);
+                store(result, i, has_twin ? first(p) + twin(p) : first(p));
+            }
+        };
+        const T time = weights.time;
+        const T weight = weights.position[0];
+        const auto run_with = [&](const auto& h) {
+            const auto drifted = [&](std::size_t i) { return load(x, i) + load(v, i) * (h(i) * time); };
+            if (weights.terms == 0) return run(drifted);
+            run([&](std::size_t i) { return drifted(i) + load(earlier, i) * (h(i) * h(i) * weight); });
+        };
+        weights.terms == 0 && time == 0 ? run([&](std::size_t i) { return load(x, i); })
+                                        : with_length(stages.h, run_with);
+    }
 }
 
 template <class T>
@@ -70,7 +73,7 @@ MOTES_KERNEL void weigh(const Query<T>& query, Vectors<const T> unweighted, cons
 
 template <class T, auto force, auto dual_force, auto potential>
 constexpr ForceKernel<T> kernel_of(std::string_view name) {
-    return {name, local_force<T, force, dual_force, potential>, fused_stage<T, force>};
+    return {name, local_force<T, force, dual_force, potential>, fused_stages<T, force>};
 }
 
 #define MOTES_FORCE_WITH(name, potential) \

@@ -48,25 +48,25 @@ struct StepLength {
     T all;
 };
 
-/// A stage whose first forces are worked out in the same pass as its positions, so that the additions hide behind the
-/// forces' roots and divisions. For a stage of at most one term, when no force reads velocity.
+/// Stages whose first forces are worked out in the same pass as their positions, so that the additions hide behind the
+/// forces' roots and divisions. For stages of at most one term, when no force reads velocity.
 template <class T>
-struct FusedStage {
-    const Weights<T>& weights;
+struct FusedStages {
+    std::span<const Weights<T>> weights;
+    const Vectors<T>* accelerations;  ///< One for each stage.
     const State<const T>& from;
     const StepLength<T>& h;
     const Tile<T>& tile;
     const double* arguments;
     const double* twin_arguments;  ///< Of a second force of the same type, or null.
-    Vectors<T> position;           ///< Where to leave the stage's positions for further forces, or null.
-    Vectors<T> acceleration;
+    Vectors<T> position;           ///< Where to leave the positions for further forces, or null.
 };
 
 template <class T>
 struct ForceKernel {
     std::string_view name;
     void (*run)(const Query<T>&, const double* arguments);
-    void (*run_fused)(const FusedStage<T>&);
+    void (*run_fused)(const FusedStages<T>&);
 };
 
 /// One substep on the clock.
