@@ -214,6 +214,7 @@ private:
         const double eldest_birth = first >= batch_.first_young ? population_.particles.birth[first] : -forever;
         for (std::int64_t step = 0; step < batch_.steps; ++step) {
             const double end = batch_.times[step + 1];
+            if (!plan_->traits.coupled && slots() > 16384) prefetch(first + count, count, step);
             if (step + 1 == batch_.steps && plan_->optional.previous) stepper.remember_position();
             if (step + 1 < batch_.steps && eldest_birth > end) continue;
             try {
@@ -227,9 +228,12 @@ private:
         return run(stepper, first, count, true);
     }
 
-    void prefetch(std::size_t first, std::size_t count) const {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            for (std::size_t i = first; i < first + count; i += block_size<T>) {
+    /// A share of the next tile in each step, since the processor stalls on many requests at once. Unless it is
+    /// inlined, GCC takes it to do nothing and drops the call.
+    [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count, std::int64_t step) const {
+        const std::size_t end = std::min(first + count, slots());
+        for (std::size_t i = first + step * block_size<T>; i < end; i += batch_.steps * block_size<T>) {
+            for (std::size_t axis = 0; axis < 3; ++axis) {
                 __builtin_prefetch(&population_.particles.position[axis][i], 1, 2);
                 __builtin_prefetch(&population_.particles.velocity[axis][i], 1, 2);
             }
@@ -250,7 +254,6 @@ private:
 
     void step_stripe(Stepper<T>& stepper, std::size_t first, std::size_t end, std::size_t tile, std::mutex& guard) {
         for (; first < end; first += tile) {
-            if (slots() > 16384 && first + 2 * tile <= end) prefetch(first + tile, tile);
             const auto failure = run(stepper, first, std::min(tile, end - first), false);
             if (!failure) {
                 stepper.store();
