@@ -63,6 +63,8 @@ struct Path {
     real dead_for;  // the part of the step after it was killed; negative while it lives
 };
 
+real taxicab(vec3 d) { return abs(d.x) + abs(d.y) + abs(d.z); }
+
 vec3 shortened(vec3 v, real amount) { return v * max(1.0 - guarded_ratio(amount, length(v)), real(0.0)); }
 
 // A hop shorter than half a step is not worth taking, and ends what would be an endless series of bounces.
@@ -91,12 +93,13 @@ Slide braked(Slide slide, mask rough, real deceleration, real time) {
     vec3 downhill = slide.a * time;
     vec3 last = shortened(slide.v + downhill, braking);
     mask stops = rough && dot(last, last) == 0.0;
+    last = select(stops, vec3(0.0), last);  // it may only be too small to square
     mask turns = rough && dot(slide.v, last) < 0.0;
     if (any_lane(turns)) {
         last = select(turns, shortened(downhill, braking), last);
         slide.v = select(turns, vec3(0.0), slide.v);
     }
-    if (any_lane(stops && dot(slide.v, slide.v) > 0.0)) {
+    if (any_lane(stops && taxicab(slide.v) > 0.0)) {
         real share = min(guarded_ratio(length(slide.v), length(downhill) + braking), real(1.0));
         slide.v = select(stops, slide.v * share, slide.v);
     }
@@ -131,8 +134,6 @@ Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real fric
     path.v = sliding + n * away;
     return path;
 }
-
-real taxicab(vec3 d) { return abs(d.x) + abs(d.y) + abs(d.z); }
 
 // The step again, with `count` colliders packed from `at` in the way.
 Path collide(Flight f, int at, int count) {

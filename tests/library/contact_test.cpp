@@ -95,6 +95,18 @@ TEST(Contact, AParticleDoesNotFeelWhichOthersSlideBesideIt) {
     }
 }
 
+TEST(Contact, FrictionStopsAParticleExactly) {
+    for (const char* precision : {"float", "double"}) {
+        for (int i = 1; i <= 20; ++i) {
+            Scene scene = scene_of("rk4", 0.01, {point({0, 0, 0}, {0.037 * i, 0, 0.011 * i * i})},
+                                   {GravityForceField(), Force("drag", {{"linear", 0.3}})},
+                                   {Collider("plane", {{"friction", 0.3}})});
+            scene.set("precision", precision);
+            EXPECT_EQ(after(scene, 3).particles()[0].velocity, Vec3(0)) << precision << i;
+        }
+    }
+}
+
 TEST(Contact, NothingTunnelsThroughAThinOrSmallSolid) {
     for (const Collider& wall : {Collider("disc"), Collider("sphere", {{"radius", 0.01}}),
                                  Collider("box", {{"min", {-1, 0, -1}}, {"max", {1, 0, 1}}})}) {

@@ -35,7 +35,7 @@ def megabytes_at_rest(window):
     window.click_at(795, 5)
     window.key("Escape")
     if "Close" in window.state["widgets"]:
-        window.click("Close")
+        window.click("Close", 0.99)
     window.click("Scenes")
     if window.click("circle")["question"]:
         window.click("Discard them")
