@@ -3,6 +3,8 @@ import os
 import random
 import time
 
+from drop_file import drop_file
+
 SECONDS = float(os.environ.get("MOTES_SOAK_SECONDS", 0))
 # These would write files or close the window.
 AVOIDED = ("Save", "Replace", "Record", "Screenshot", "quit")
@@ -29,22 +31,19 @@ def act(window, dice):
         window.send("windowsize", window.id, dice.randint(700, 1000), dice.randint(600, 900))
 
 
-def megabytes_at_rest(window):
+def megabytes_at_rest(window, display, scene):
     """With the same small scene open, since snapshots fill and empty their budget as scenes come and go."""
     window.send("windowsize", window.id, 800, 700)
-    window.click_at(795, 5)
     window.key("Escape")
-    if "Close" in window.state["widgets"]:
-        window.click("Close", 0.99)
-    window.click("Scenes")
-    if window.click("circle")["question"]:
+    drop_file(display, window.id, scene)
+    if window.send("mousemove", 795, 5)["question"]:
         window.click("Discard them")
-    assert window.state["title"] == "The circle"
+    window.wait(lambda state: state["title"] == "The circle", 10)
     time.sleep(6)  # the viewer hands back free memory every five seconds
     return window.megabytes()
 
 
-def test_random_use_brings_no_crash_or_gl_error(open_window):
+def test_random_use_brings_no_crash_or_gl_error(open_window, display, root):
     dice = random.Random(int(os.environ.get("MOTES_SOAK_SEED", 1)))
     window = open_window("--size", "800x700")
     actions = 0
@@ -56,7 +55,7 @@ def test_random_use_brings_no_crash_or_gl_error(open_window):
             assert "OpenGL" not in window.state["error"] and "shader" not in window.state["error"]
             actions += 1
         if SECONDS:
-            memory.append(round(megabytes_at_rest(window)))
+            memory.append(round(megabytes_at_rest(window, display, root / "scenes/circle.toml")))
     print(f"{actions} actions; MB at rest after each sixth: {memory}")
     # The first part fills the driver's caches.
     assert not SECONDS or memory[-1] < memory[1] + 15
