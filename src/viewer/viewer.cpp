@@ -88,6 +88,8 @@ private:
     void draw() {
         window_.begin_frame();
         draw_panels();
+        // A renderer keeps buffers as large as it has ever needed, and the shaders of every look.
+        if (std::exchange(bench_.has_opened_another, false)) renderer_ = Renderer(window_.capabilities());
         const Frame& frame = bench_.report().frame;
         // A new race has more systems than the frame that is still showing.
         const std::size_t panes = frame.layers.size() % bench_.race().panes() == 0 ? bench_.race().panes() : 1;

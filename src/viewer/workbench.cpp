@@ -212,6 +212,7 @@ void Workbench::open(const std::string& path_or_name) {
         attempt([&] {
             const LoadedScene loaded = load_scene(path_or_name);
             start({loaded, {}}, {}, false);
+            has_opened_another = true;
             for (const std::string& note : loaded.notes) tell(note);
         });
     });

@@ -29,6 +29,7 @@ public:
     int phase_axis = 0;
     std::optional<Pick> pick;
     bool follow = false;
+    bool has_opened_another = false;  ///< For the window to clear.
     std::optional<Question> question;
     std::string error;   ///< Shown until it is dismissed or mended.
     std::string notice;  ///< Shown for a moment.
