@@ -1,5 +1,7 @@
 """Other programs read our files back."""
+import base64
 import json
+import re
 import subprocess
 from xml.etree import ElementTree
 
@@ -28,6 +30,13 @@ pinned = [0]
 [[system.force]]
 type = "gravity"
 """
+
+
+@pytest.fixture(autouse=True)
+def base64_ends_at_padding(monkeypatch):
+    """meshio counts on this to split a VTU's arrays, even in VTK's own files. Python's fix of CVE-2026-3446 ends it."""
+    decode = base64.b64decode
+    monkeypatch.setattr(base64, "b64decode", lambda text: decode(re.match("[^=]*=*", text)[0]))
 
 
 @pytest.fixture(params=["float", "double"])
