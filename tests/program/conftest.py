@@ -9,6 +9,8 @@ from window import Window
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("MOTES_PROGRAM", ROOT / "build/motes"))
+# GLFW 3.4 prefers a Wayland desktop to DISPLAY, and finds it even when WAYLAND_DISPLAY is unset.
+os.environ.update(XDG_SESSION_TYPE="x11", WAYLAND_DISPLAY=os.devnull)
 
 
 @pytest.fixture
@@ -25,7 +27,7 @@ def program():
 def cli(tmp_path):
     """Runs the program in an empty folder with no display, and checks its exit status."""
     def run(*arguments, status=0, environment=None, **options):
-        variables = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
+        variables = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
         result = subprocess.run([PROGRAM, *map(str, arguments)], cwd=tmp_path, env=variables | (environment or {}),
                                 text=True, capture_output=True, timeout=300, **options)
         assert result.returncode == status, result.stderr
