@@ -28,7 +28,7 @@ class Window:
     """Open once it has drawn its first frame."""
 
     def __init__(self, *arguments: Any, **variables: str) -> None:
-        self.environment = os.environ | {"DISPLAY": display()} | variables
+        self.environment = os.environ | {"DISPLAY": display(), "XDG_SESSION_TYPE": "x11"} | variables
         self.state_file = Path(SCRATCH.name) / "state.json"
         self.state_file.unlink(missing_ok=True)
         start = time.perf_counter()
