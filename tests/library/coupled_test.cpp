@@ -124,7 +124,8 @@ TEST(Springs, AnIrregularNetworkMatchesAPlainSum) {
 }
 
 TEST(Springs, HaltInOneStateHoweverStepsAreGrouped) {
-    const Scene scene = scene_of("euler", 0.5, {Generator("chain", {{"pinned", List({0})}})}, {GravityForceField()});
+    Scene scene = scene_of("euler", 0.5, {Generator("chain", {{"pinned", List({0})}})}, {GravityForceField()});
+    scene.systems[0].set("substeps", 1);
     Simulation singly(scene);
     for (int step = 0; step < 500; ++step) singly.step();
     const Simulation at_once = after(scene, 250);
