@@ -99,7 +99,7 @@ void Plan::add(Force force) {
     runs_user_code |= !is_built_in(*force);
     const ForceTraits own = traits_of(*force);
     Numbers weight = pack_weight(*force);
-    terms.push_back({std::move(force), own, std::move(weight)});
+    terms.push_back({std::move(force), own, std::move(weight), scene->real("dt")});
     traits = traits + own;
     follow_traits();
 }

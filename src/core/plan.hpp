@@ -23,6 +23,7 @@ struct Term {
     Force force;
     ForceTraits traits;
     Numbers weight;  ///< From pack_weight().
+    double dt;       ///< See Query.
 };
 
 /// All that a back end needs to step one system, worked out once from the scene.

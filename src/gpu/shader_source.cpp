@@ -93,7 +93,7 @@ public:
         std::string accelerations;
         std::string potentials;
         for (std::size_t i = 0; i < plan.terms.size(); ++i) {
-            const auto& [force, traits, weight] = plan.terms[i];
+            const auto& [force, traits, weight, dt] = plan.terms[i];
             const bool typed = force->type() == "formula";
             const std::string name = typed ? fmt::format("formula{}", i) : force->type();
             if (typed) add_formula(name, *force);
