@@ -14,9 +14,10 @@ constexpr std::size_t most_series = 12;
 constexpr std::size_t most_points = 600;
 
 /// A large system that cannot be sampled would make the reference far slower than the run that it measures.
-bool has_live_reference(const System& system) {
+bool has_live_reference(const System& system, const Scene& scene) {
+    const double duration = scene.real("duration");
     const double limit = combined_traits(forces_of(system)).coupled ? 300 : 5000;
-    return sample_of(system, sample_size).stride > 1 || Emitter::steady_population(system, 10) <= limit;
+    return sample_of(system, sample_size, duration).stride > 1 || Emitter::steady_population(system, duration) <= limit;
 }
 
 template <class Items>
@@ -55,7 +56,7 @@ void Monitor::label(const Simulation& simulation, std::size_t systems) {
              {std::pair{energy, kept.energy}, {momentum, kept.momentum}, {angular_momentum, kept.angular_momentum}}) {
             if (!conserved) plots_[index].remark = "not conserved in this scene";
         }
-        if (!has_live_reference(system)) plots_[error].remark = "too many linked particles: use Compare";
+        if (!has_live_reference(system, *labelled_)) plots_[error].remark = "too many linked particles: use Compare";
     }
 }
 
@@ -109,8 +110,8 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
         Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, {}});
         for (std::size_t i = 0; i < systems; ++i) {
             const System& system = simulation.scene().systems[i];
-            const bool referenced = has_live_reference(system) && !simulation.engine(i).failure();
-            const Selection selection = referenced ? sample_of(system, sample_size)
+            const bool referenced = has_live_reference(system, simulation.scene()) && !simulation.engine(i).failure();
+            const Selection selection = referenced ? sample_of(system, sample_size, simulation.scene().real("duration"))
                                                    : Selection::at_most(sample_size, simulation.engine(i).slots());
             waiting.samples.push_back(ledgers_[i].look(simulation.engine(i), selection));
             if (!referenced) waiting.samples.back() = std::vector<Particle>();
@@ -140,7 +141,7 @@ Scene Monitor::to_reference(const Scene& scene) const {
     Scene reference = scene;
     reference.systems.resize(std::min(scene.systems.size() / runners_, most_series));
     for (System& system : reference.systems) {
-        if (!has_live_reference(system)) system = System();
+        if (!has_live_reference(system, scene)) system = System();
     }
     return reference_scene(std::move(reference), 1e-12);
 }

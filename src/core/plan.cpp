@@ -62,10 +62,10 @@ Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits) {
     return traits.reads_velocity ? integrator.tableau : integrator.tableau.for_forces_of_position();
 }
 
-Selection sample_of(const System& system, std::size_t size) {
+Selection sample_of(const System& system, std::size_t size, double duration) {
     if (combined_traits(system.forces).coupled || std::ranges::any_of(system.generators, &Generator::is_body))
         return {};
-    return Selection::at_most(size, static_cast<std::size_t>(Emitter::steady_population(system, 10)));
+    return Selection::at_most(size, static_cast<std::size_t>(Emitter::steady_population(system, duration)));
 }
 
 Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, const SimulationOptions& options,
@@ -78,7 +78,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       tolerance(std::max(system().real("tolerance"), in_float ? 1e-6 : 0)),
       abandoned(options.abandoned),
       course_dt(options.course_dt),
-      kept(options.sample_size > 0 ? sample_of(system(), options.sample_size) : Selection{}),
+      kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->real("duration")) : Selection{}),
       traits(no_force),
       colliders(pack_colliders(system().colliders)),
       optional{.previous = options.keep_previous, .energy = system().flag("conserve_energy")} {

@@ -15,8 +15,9 @@ ForceTraits traits_of(const ForceField& force);
 ForceTraits combined_traits(const std::vector<Force>& forces);
 Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits);
 
-/// About `size` of the system's particles, or all if they depend on each other or are listed.
-Selection sample_of(const System& system, std::size_t size);
+/// About `size` of the particles that the system has after `duration`, or all if they depend on each other or are
+/// listed.
+Selection sample_of(const System& system, std::size_t size, double duration);
 
 /// A force, ready to evaluate.
 struct Term {

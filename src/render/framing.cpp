@@ -61,9 +61,10 @@ Camera first_camera(const Simulation& simulation) {
 
     // The trial takes a few independent particles of a few systems, for a bounded amount of work.
     Scene light = scene;
-    std::erase_if(light.systems, [](const System& system) {
+    std::erase_if(light.systems, [duration = scene.real("duration")](const System& system) {
         const bool custom = std::ranges::any_of(system.forces, [](const Force& f) { return !is_built_in(*f); });
-        return custom || Emitter::steady_population(system, 10) > (sample_of(system, 200).stride > 1 ? 1e7 : 200);
+        return custom ||
+               Emitter::steady_population(system, duration) > (sample_of(system, 200, duration).stride > 1 ? 1e7 : 200);
     });
     light.systems.resize(std::min<std::size_t>(light.systems.size(), 16));
     Simulation trial(light, {.threads = 1, .sample_size = 200});
