@@ -22,9 +22,11 @@ struct Tableau {
     Stage error = {};  ///< The result less that of an embedded lower order. Empty for a fixed step.
 
     /// From a Butcher tableau: the rows of A below the diagonal, the weights b, and those of an embedded method.
+    /// Throws InputError if their lengths do not fit, or weights do not sum to 1.
     static Tableau runge_kutta(const std::vector<std::vector<double>>& a, const std::vector<double>& b,
                                const std::vector<double>& embedded = {});
-    /// From drift, kick, drift, ..., kick, drift: one more drift than kicks.
+    /// From drift, kick, drift, ..., kick, drift: one more drift than kicks, and each list sums to 1. Throws
+    /// InputError.
     static Tableau splitting(const std::vector<double>& drifts, const std::vector<double>& kicks);
 
     /// Without the stages that serve only to predict velocities, which no force then reads.

@@ -1,5 +1,7 @@
 #include "motes/integrator.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -9,9 +11,32 @@ namespace {
 
 using Rows = std::vector<std::vector<double>>;
 
+double sum(const std::vector<double>& weights) { return std::accumulate(weights.begin(), weights.end(), 0.0); }
+
+/// Other weights would not even follow a constant slope. The margin allows for coefficients copied to a few digits.
+void require_sum_of_one(const std::vector<double>& weights, std::string_view what) {
+    if (std::abs(sum(weights) - 1) <= 1e-6) return;
+    throw InputError(fmt::format("the {} must sum to 1, not {}", what, sum(weights)), "integrator");
+}
+
+void check_butcher_tableau(const Rows& a, const std::vector<double>& b, const std::vector<double>& embedded) {
+    for (std::size_t row = 0; row < a.size(); ++row) {
+        if (!a[row].empty() && a[row].size() <= row + 1) continue;
+        throw InputError(fmt::format("row {} of A has {} entries, not {}: give only what lies below the diagonal, from "
+                                     "the second stage on",
+                                     row + 1, a[row].size(), row + 1),
+                         "integrator");
+    }
+    if (const std::size_t weights = std::max(b.size(), embedded.size()); weights != a.size() + 1)
+        throw InputError(fmt::format("A gives {} stages, but there are {} weights", a.size() + 1, weights),
+                         "integrator");
+    require_sum_of_one(b, "weights");
+    if (!embedded.empty()) require_sum_of_one(embedded, "embedded weights");
+}
+
 /// The stage that weighs the derivatives of earlier Runge-Kutta stages by `weights`.
 Stage nystrom_stage(const Rows& a, const std::vector<double>& weights) {
-    Stage stage{std::accumulate(weights.begin(), weights.end(), 0.0), std::vector<double>(weights.size()), weights};
+    Stage stage{sum(weights), std::vector<double>(weights.size()), weights};
     for (std::size_t k = 1; k < weights.size(); ++k) {
         for (std::size_t j = 0; j < a.at(k - 1).size(); ++j) stage.position.at(j) += weights[k] * a[k - 1][j];
     }
@@ -42,12 +67,13 @@ Tableau verlet() { return {{{}, {0.5, {0}, {0.5}}}, {1, {0, 0.5}, {0, 1}}}; }
 }  // namespace
 
 Tableau Tableau::runge_kutta(const Rows& a, const std::vector<double>& b, const std::vector<double>& embedded) {
+    check_butcher_tableau(a, b, embedded);
     Tableau tableau{{Stage{}}, nystrom_stage(a, b)};
     tableau.result.time = 1;
     for (const auto& row : a) tableau.stages.push_back(nystrom_stage(a, row));
     if (!embedded.empty()) {
         std::vector<double> difference = b;
-        difference.resize(embedded.size());
+        difference.resize(a.size() + 1);
         std::ranges::transform(difference, embedded, difference.begin(), std::minus{});
         tableau.error = nystrom_stage(a, difference);
         tableau.error.time = 0;
@@ -56,6 +82,10 @@ Tableau Tableau::runge_kutta(const Rows& a, const std::vector<double>& b, const 
 }
 
 Tableau Tableau::splitting(const std::vector<double>& drifts, const std::vector<double>& kicks) {
+    if (drifts.size() != kicks.size() + 1)
+        throw InputError("a splitting needs one more drift than kicks", "integrator");
+    require_sum_of_one(drifts, "drifts");
+    require_sum_of_one(kicks, "kicks");
     Tableau tableau;
     Stage& state = tableau.result;
     for (std::size_t i = 0; i < drifts.size(); ++i) {
@@ -95,12 +125,7 @@ Tableau Tableau::for_forces_of_position() const {
     return pruned;
 }
 
-Tableau Tableau::for_constant_forces() const {
-    const auto sum = [](const std::vector<double>& weights) {
-        return std::accumulate(weights.begin(), weights.end(), 0.0);
-    };
-    return {{{}}, {1, {sum(result.position)}, {sum(result.velocity)}}};
-}
+Tableau Tableau::for_constant_forces() const { return {{{}}, {1, {sum(result.position)}, {sum(result.velocity)}}}; }
 
 const std::vector<Integrator>& Integrator::all() {
     // The safe colours are Okabe and Ito's, with white, grey and a violet added.
