@@ -26,7 +26,8 @@ struct ForceTraits {
 /// Accelerates particles. The forces of a system add up.
 class ForceField : public Settings {
 public:
-    /// `schema` needs only the force's own parameters: those that all forces share are appended.
+    /// `schema` needs only the force's own parameters: those that all forces share are appended. If it has the
+    /// name of a built-in type, "custom " is put before that.
     explicit ForceField(Schema schema, const Assignments& values = {});
     ForceField(const ForceField&) = default;
     ForceField& operator=(const ForceField&) = default;
@@ -34,6 +35,8 @@ public:
 
     virtual std::unique_ptr<ForceField> clone() const = 0;
     virtual ForceTraits traits() const { return {}; }
+    /// Whether evaluate() may be asked for this. Where it gives no derivative, the library takes differences.
+    virtual bool answers(Quantity quantity) const;
 
     /// Called on the simulation's own copy before any evaluate(), and again after each edit.
     virtual void prepare() {}
@@ -44,6 +47,10 @@ public:
     virtual void evaluate(const Query<float>& query) const = 0;
     virtual void evaluate(const Query<double>& query) const = 0;
 
+    /// Answers Quantity::derivative by central differences of the acceleration.
+    void differentiate_numerically(const Query<float>& query) const;
+    void differentiate_numerically(const Query<double>& query) const;
+
     /// The built-in types.
     static const Schemas& types();
 
@@ -52,10 +59,6 @@ public:
 
 protected:
     ForceField(std::shared_ptr<const Schema> schema, const Assignments& values);
-
-    /// Answers Quantity::derivative by central differences of the acceleration.
-    void differentiate_numerically(const Query<float>& query) const;
-    void differentiate_numerically(const Query<double>& query) const;
 };
 
 /// Holds a force field of any class by value.
@@ -88,7 +91,10 @@ private:
 ///
 ///     Vec3 acceleration(Vec3 position, Vec3 velocity, double mass, double time) const;
 ///
-/// and then works with every integrator. Read parameters into members in prepare().
+/// and then works with every integrator. Read parameters into members in prepare(). A force that keeps energy may also
+/// define its potential energy per unit mass:
+///
+///     double potential(Vec3 position, double mass) const;
 template <class Derived>
 class LocalForceField : public ForceField {
 public:
@@ -96,19 +102,40 @@ public:
         : ForceField(std::move(schema)) {}
 
     std::unique_ptr<ForceField> clone() const override { return std::make_unique<Derived>(self()); }
+    ForceTraits traits() const override {
+        return {.has_potential = defines_potential(), .dissipates = !defines_potential()};
+    }
+    bool answers(Quantity quantity) const override {
+        return quantity == Quantity::potential ? defines_potential() : ForceField::answers(quantity);
+    }
     void evaluate(const Query<float>& query) const override { answer(query); }
     void evaluate(const Query<double>& query) const override { answer(query); }
 
 private:
     const Derived& self() const { return static_cast<const Derived&>(*this); }
 
+    static constexpr bool defines_potential() {
+        return requires(const Derived& force) { force.potential(Vec3(), 1.0); };
+    }
+
     template <class T>
     void answer(const Query<T>& query) const {
         if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
+        if (query.quantity == Quantity::potential) return answer_potential(query);
         constexpr std::size_t block = column_alignment / sizeof(T);
         std::size_t first = 0;
         for (; first + block <= query.tile.count; first += block) answer_block<block>(query, first);
         for (; first < query.tile.count; ++first) answer_block<1>(query, first);
+    }
+
+    template <class T>
+    void answer_potential(const Query<T>& query) const {
+        if constexpr (defines_potential()) {
+            for (std::size_t i = 0; i < query.tile.count; ++i)
+                query.put(i, Vec3(self().potential(query.tile.position.at(i), query.tile.mass[i]), 0, 0));
+        } else {
+            throw InputError("the force '" + type() + "' defines no potential");
+        }
     }
 
     /// Loops of a fixed length, through arrays that nothing else can point to, are ones that compilers vectorise.
@@ -129,18 +156,22 @@ private:
     }
 };
 
-/// A force whose formula stands in shaders/physics/forces.glsl.
+/// A force of a type that scene files can name.
 class BuiltInForceField : public ForceField {
 public:
     explicit BuiltInForceField(std::string_view type, const Assignments& values = {});
 
-    std::unique_ptr<ForceField> clone() const override { return std::make_unique<BuiltInForceField>(*this); }
+    std::unique_ptr<ForceField> clone() const override;
     ForceTraits traits() const override;
+    bool answers(Quantity quantity) const override;
     void evaluate(const Query<float>& query) const override;
     void evaluate(const Query<double>& query) const override;
 
 private:
-    std::size_t kernel_;
+    template <class T>
+    void run_kernel(const Query<T>& query) const;
+
+    std::optional<std::size_t> kernel_;  ///< Unset for the types that have a class of their own.
 };
 
 struct GravityForceField : BuiltInForceField {

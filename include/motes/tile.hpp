@@ -66,6 +66,7 @@ struct Query {
     Vectors<const T> dx = {};
     Vectors<const T> dv = {};
     int threads = 1;  ///< That a coupled force may use.
+    double dt = 1;    ///< The scene's step, in s, which sets the scale of numerical differences.
 
     void put(std::size_t i, const Vec3& value) const { result.set(i, add ? result.at(i) + value : value); }
 };

@@ -1,8 +1,6 @@
 #include "motes/force_field.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <glm/geometric.hpp>
 
 #include "core/force_types.hpp"
 #include "core/formula/formula_force.hpp"
@@ -10,7 +8,6 @@
 #include "core/mutual_gravity.hpp"
 #include "core/springs.hpp"
 #include "core/tables.hpp"
-#include "motes/particles.hpp"
 
 namespace motes {
 namespace {
@@ -32,47 +29,16 @@ std::unique_ptr<ForceField> make_force(std::string_view type, const Assignments&
     return std::make_unique<BuiltInForceField>(type, values);
 }
 
-/// For each particle, a step along (dx, dv) that balances truncation against rounding.
-template <class T>
-std::vector<double> difference_steps(const Query<T>& query, bool coupled) {
-    const Tile<T>& tile = query.tile;
-    const double relative = std::cbrt(std::numeric_limits<T>::epsilon());
-    std::vector<double> steps(tile.count);
-    for (std::size_t i = 0; i < tile.count; ++i) {
-        steps[i] = relative * std::min((1 + glm::length(tile.position.at(i))) / glm::length(query.dx.at(i)),
-                                       (1 + glm::length(tile.velocity.at(i))) / glm::length(query.dv.at(i)));
-    }
-    if (coupled && !steps.empty()) std::ranges::fill(steps, std::ranges::min(steps));
-    std::ranges::replace(steps, forever, 1.0);
-    return steps;
-}
-
-template <class T>
-void central_differences(const ForceField& force, const Query<T>& query) {
-    const std::size_t count = query.tile.count;
-    const std::vector<double> steps = difference_steps(query, force.traits().coupled);
-    std::array<VectorColumns<T>, 4> columns;
-    for (auto& vectors : columns) {
-        for (auto& column : vectors) column.assign(padded<T>(count), 0);
-    }
-    auto& [position, velocity, ahead, behind] = columns;
-    Tile<T> moved = query.tile;
-    moved.position = position.data();
-    moved.velocity = velocity.data();
-    for (const double side : {1.0, -1.0}) {
-        for (std::size_t i = 0; i < count; ++i) {
-            position.data().set(i, query.tile.position.at(i) + side * steps[i] * query.dx.at(i));
-            velocity.data().set(i, query.tile.velocity.at(i) + side * steps[i] * query.dv.at(i));
-        }
-        force.evaluate(Query<T>{moved, side > 0 ? ahead.data() : behind.data()});
-    }
-    for (std::size_t i = 0; i < count; ++i) query.put(i, (ahead.data().at(i) - behind.data().at(i)) / (2 * steps[i]));
+/// Scenes, the panel and the solvers know the built-in types by name, so no other force may take one.
+Schema with_free_name(Schema schema) {
+    if (std::ranges::count(all_schemas(), schema.name, &Schema::name) > 0) schema.name.insert(0, "custom ");
+    return schema;
 }
 
 }  // namespace
 
 ForceField::ForceField(Schema schema, const Assignments& values)
-    : Settings(shared(with_force_modifiers(std::move(schema))), values) {}
+    : Settings(shared(with_force_modifiers(with_free_name(std::move(schema)))), values) {}
 
 ForceField::ForceField(std::shared_ptr<const Schema> schema, const Assignments& values)
     : Settings(std::move(schema), values) {}
@@ -86,8 +52,9 @@ const Schemas& ForceField::types() {
     return types;
 }
 
-void ForceField::differentiate_numerically(const Query<float>& query) const { central_differences(*this, query); }
-void ForceField::differentiate_numerically(const Query<double>& query) const { central_differences(*this, query); }
+bool ForceField::answers(Quantity quantity) const {
+    return quantity == Quantity::acceleration || (quantity == Quantity::potential && traits().has_potential);
+}
 
 Force::Force(std::string_view type, const Assignments& values) : field_(make_force(type, values)) {}
 
@@ -97,7 +64,14 @@ bool Force::operator==(const Force& other) const {
 
 BuiltInForceField::BuiltInForceField(std::string_view type, const Assignments& values)
     : ForceField(find_schema(all_schemas(), "force", type), values),
-      kernel_(kernel_index(kernels<float>().forces, type)) {}
+      kernel_(find_kernel(kernels<float>().forces, type)) {}
+
+std::unique_ptr<ForceField> BuiltInForceField::clone() const {
+    if (kernel_) return std::make_unique<BuiltInForceField>(*this);
+    std::unique_ptr<ForceField> field = make_force(type(), {});
+    *field = *this;  // assigns the parameters and regions alone
+    return field;
+}
 
 ForceTraits BuiltInForceField::traits() const {
     const auto& row = *std::ranges::find(force_types(), type(), [](const ForceType& t) { return t.schema.name; });
@@ -106,12 +80,18 @@ ForceTraits BuiltInForceField::traits() const {
     return traits;
 }
 
-void BuiltInForceField::evaluate(const Query<float>& query) const {
-    kernels<float>().forces[kernel_].run(query, arguments().data());
+bool BuiltInForceField::answers(Quantity quantity) const {
+    if (quantity == Quantity::own_derivative) return type() == "springs";
+    return quantity == Quantity::derivative || ForceField::answers(quantity);
 }
 
-void BuiltInForceField::evaluate(const Query<double>& query) const {
-    kernels<double>().forces[kernel_].run(query, arguments().data());
+template <class T>
+void BuiltInForceField::run_kernel(const Query<T>& query) const {
+    if (!kernel_) throw std::logic_error("the force '" + type() + "' acts only as part of a system");
+    kernels<T>().forces[*kernel_].run(query, arguments().data());
 }
+
+void BuiltInForceField::evaluate(const Query<float>& query) const { run_kernel(query); }
+void BuiltInForceField::evaluate(const Query<double>& query) const { run_kernel(query); }
 
 }  // namespace motes

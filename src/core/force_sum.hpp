@@ -52,9 +52,9 @@ public:
                    is_built_in(*terms_[i].force) && terms_[i].force->type() == terms_[0].force->type();
         };
         if (!is_plain(0)) return false;
-        const std::size_t index = kernel_index(kernel.forces, terms_[0].force->type());
-        if (index == kernel.forces.size()) return false;
-        fused_kernel_ = kernel.forces[index].run_fused;
+        const auto index = find_kernel(kernel.forces, terms_[0].force->type());
+        if (!index) return false;
+        fused_kernel_ = kernel.forces[*index].run_fused;
         fused_terms_ = is_plain(1) ? 2 : 1;
         return true;
     }
@@ -100,14 +100,21 @@ private:
     int threads() const { return tile.count >= 2 * max_tile_size ? threads_ : 1; }
 
     static bool answers(const Term& term, Quantity quantity) {
-        if (quantity == Quantity::own_derivative) return term.force->type() == "springs";
+        if (quantity == Quantity::own_derivative) return term.force->answers(quantity);
         return quantity != Quantity::potential || term.traits.has_potential;
     }
 
+    static void ask_unweighted(const Term& term, const Query<T>& query) {
+        if (query.quantity != Quantity::derivative) return term.force->evaluate(query);
+        Query<T> timed = query;
+        timed.dt = term.dt;
+        term.force->answers(query.quantity) ? term.force->evaluate(timed)
+                                            : term.force->differentiate_numerically(timed);
+    }
+
     void ask(const Term& term, const Query<T>& query, Out unweighted) const {
-        if (term.weight.empty()) return term.force->evaluate(query);
-        term.force->evaluate(
-            Query<T>{query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads});
+        if (term.weight.empty()) return ask_unweighted(term, query);
+        ask_unweighted(term, {query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads});
         kernel.weigh(query, unweighted, term.weight.data());
     }
 

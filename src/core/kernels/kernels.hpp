@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 
 #include "core/emitter.hpp"
@@ -117,12 +119,18 @@ struct NamedKernel {
     Function* run;
 };
 
-/// The index of the kernel with this name, or the size of the list.
+/// The index of the kernel with this name, if there is one.
+template <class Kernel>
+std::optional<std::size_t> find_kernel(std::span<const Kernel> list, std::string_view name) {
+    const auto found = std::ranges::find(list, name, &Kernel::name);
+    return found != list.end() ? std::optional<std::size_t>(found - list.begin()) : std::nullopt;
+}
+
+/// The index of a kernel that must be there. Throws std::logic_error if it is not.
 template <class Kernel>
 std::size_t kernel_index(std::span<const Kernel> list, std::string_view name) {
-    std::size_t index = 0;
-    while (index < list.size() && list[index].name != name) ++index;
-    return index;
+    if (const auto index = find_kernel(list, name)) return *index;
+    throw std::logic_error("there is no kernel for '" + std::string(name) + "'");
 }
 
 template <class T>
