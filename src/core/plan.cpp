@@ -41,6 +41,10 @@ std::vector<Force> forces_of(const System& system) {
 
 ForceTraits traits_of(const ForceField& force) {
     ForceTraits traits = force.traits();
+    if (traits.has_potential && !force.answers(Quantity::potential)) {
+        traits.has_potential = false;
+        traits.dissipates = true;
+    }
     const bool confined = force.region || force.exclude;
     const bool scaled = force.flag("scale_by_size") || force.flag("scale_by_mass");
     traits.reads_position |= confined;
