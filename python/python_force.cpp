@@ -1,5 +1,6 @@
 #include "bindings.hpp"
 #include "core/parallel.hpp"
+#include "core/subnormals.hpp"
 
 namespace motes::python {
 namespace {
@@ -85,6 +86,7 @@ public:
 private:
     template <class T>
     py::object call(const char* method, const Tile<T>& tile, int threads) const {
+        const FlushSubnormals as_python_expects(false);
         const auto reader = std::make_shared<TileReader>(TileReader{
             [&](const std::string& name) { return read_column(tile, name, owner_->attr("_spare_arrays"), threads); }});
         const std::unique_ptr<TileReader, void (*)(TileReader*)> closes(reader.get(),

@@ -115,6 +115,7 @@ private:
             pending_.stepper.emplace(*plan_, terms_, workspace_, threads_);
         });
         if (failure_) return;
+        const FlushSubnormals flush;
         failure_ = run(*pending_.stepper, 0, slots(), steps == 1);
     }
 
@@ -277,7 +278,7 @@ private:
             std::min(padded<T>((total + tasks - 1) / std::max<std::size_t>(tasks, 1)), 32 * tile);
         std::mutex guard;
         parallel_for(tasks, threads_, [&](std::size_t task) {
-            [[maybe_unused]] const FlushSubnormals flush;
+            const FlushSubnormals flush;
             thread_local Workspace<T> workspace;
             workspace.reset(max_tile_size);
             Stepper<T> stepper(*plan_, terms_, workspace, 1);

@@ -6,18 +6,28 @@
 
 namespace motes {
 
-/// Drag takes speeds down to subnormal numbers, on which some processors are a hundred times slower.
+/// Sets, for its lifetime, whether this thread flushes subnormal results to zero. Drag takes speeds down to such
+/// numbers, on which some processors are a hundred times slower.
 class FlushSubnormals {
-#ifdef __x86_64__
 public:
-    FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+    explicit FlushSubnormals(bool flush = true) { set(flush); }
     FlushSubnormals(const FlushSubnormals&) = delete;
     FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-    ~FlushSubnormals() { _MM_SET_FLUSH_ZERO_MODE(saved_); }
+    ~FlushSubnormals() { set(was_on_); }
+
+#ifdef __x86_64__
+    static bool is_on() { return _MM_GET_FLUSH_ZERO_MODE() == _MM_FLUSH_ZERO_ON; }
 
 private:
-    unsigned saved_ = _MM_GET_FLUSH_ZERO_MODE();
+    static void set(bool flush) { _MM_SET_FLUSH_ZERO_MODE(flush ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF); }
+#else
+    static bool is_on() { return false; }
+
+private:
+    static void set(bool /*flush*/) {}
 #endif
+
+    bool was_on_ = is_on();
 };
 
 }  // namespace motes

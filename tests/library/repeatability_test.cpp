@@ -120,5 +120,25 @@ TEST(Timeline, AChangeInThePastGoesOnFromThere) {
     EXPECT_EQ(timeline.simulation().hash(), expected.hash());
 }
 
+#ifdef __x86_64__
+TEST(Repeatability, ACoupledSystemFlushesSubnormalsOnEveryThread) {
+    // Euler halves each speed in a step, so the last of these would leave 2^-130.
+    Scene scene = scene_of("euler", 1, {BoxGenerator({{"count", 4000}, {"velocity", {0x1p-120, 0, 0}}})},
+                           {Force("drag", {{"linear", 0.5}}), Force("springs")});
+    scene.set("precision", "float");
+    const auto speeds = [&](int threads) {
+        Simulation simulation(scene, {.threads = threads});
+        simulation.step(10);
+        std::vector<double> all;
+        for (const Particle& p : all_of(simulation)) all.push_back(p.velocity.x);
+        return all;
+    };
+    // Half of the least normal number is flushed, and so never subtracted.
+    for (const int threads : {1, 3}) EXPECT_THAT(speeds(threads), testing::Each(0x1p-126));
+    volatile float least = 0x1p-126F;
+    EXPECT_GT(least / 2, 0);
+}
+#endif
+
 }  // namespace
 }  // namespace motes
