@@ -4,6 +4,7 @@
 
 layout(std430, binding = 1) buffer Counters {
     uint first_to_fail[64];  // in each step
+    uint dead_ticks[2];      // the time from each death to the end of the launch, summed: a low and a high word
     uint free_counts[];      // of each block
 };
 uniform int block_index;
@@ -96,6 +97,11 @@ int run(inout Particle p, vec2 birth, bool careful) {
     return steps;
 }
 
+void count_time_dead(float time) {
+    uint ticks = uint(clamp(time / (step_length * float(substeps)), 0.0, float(steps)) * TICKS_IN_A_STEP + 0.5);
+    if (ticks > 0u && atomicAdd(dead_ticks[0], ticks) > ~ticks) atomicAdd(dead_ticks[1], 1u);
+}
+
 void main() {
     if (gl_GlobalInvocationID.x >= count) return;
     int slot = int(gl_GlobalInvocationID.x);
@@ -126,6 +132,7 @@ void main() {
     }
 #if MORTAL
     if (age_at(times[steps], slot) >= lifespan * LIFE_SHARE || lifespan < first_lifespan) {
+        count_time_dead(age_at(times[steps], slot) - lifespan);
         put(LIFESPAN, slot, FREE);
         put(FREE_SLOTS, int(atomicAdd(free_counts[block_index], 1u)), uint(slot));
         return;

@@ -33,7 +33,6 @@ public:
     std::size_t count() override { return particles().size(); }
     std::size_t slots() const override { return population_.particles.count; }
     std::size_t bytes() override { return slots() * bytes_per_particle(population_.particles); }
-    double particle_steps() override { return std::round(population_.time_lived(time_) / plan_->scene->real("dt")); }
 
     ParticleView select(const Selection& selection) override {
         sweep();
@@ -122,6 +121,21 @@ private:
     void load(const ParticleView& view) override {
         view.visit([&](const auto& from) { gather(population_.particles, from, from.count, std::identity{}); });
         springs_are_stale_ = may_hold_mortals_ = true;
+        counted_time_ = population_.time_lived(time_);
+    }
+
+    double uncounted_steps() const override {
+        return counting_dt_ > 0 ? (population_.time_lived(time_) - counted_time_) / counting_dt_ : 0;
+    }
+
+    /// Steps are reckoned from the time lived, which takes a pass over the particles only when their length changes.
+    void count_steps_of(double dt) {
+        if (counting_dt_ > 0 && counting_dt_ != dt) {
+            const double lived = population_.time_lived(time_);
+            particle_steps_ += (lived - counted_time_) / counting_dt_;
+            counted_time_ = lived;
+        }
+        counting_dt_ = dt;
     }
 
     void rearrange(const std::vector<int>& new_indices, const Plan* before) override {
@@ -150,6 +164,7 @@ private:
 
     /// Lays out the next steps, and makes their births.
     void begin_batch(const Clock& clock, std::int64_t steps) {
+        count_steps_of(clock.dt);
         batch_.steps = steps;
         for (std::int64_t step = 0; step <= steps; ++step) batch_.times[step] = clock.time(step);
         batch_.h = clock.dt / static_cast<double>(plan_->substeps);
@@ -305,6 +320,8 @@ private:
 
     Population<T> population_;
     Batch batch_;
+    double counted_time_ = 0;    ///< The part of the time lived that `particle_steps_` holds.
+    double counting_dt_ = 0;     ///< The length of the steps since then; 0 before the first.
     std::size_t survivors_ = 0;  ///< Of the last sweep.
     std::size_t born_since_sweep_ = 0;
     std::int64_t steps_since_sweep_ = 0;

@@ -1,10 +1,14 @@
 #include "core/engine.hpp"
 
+#include <cmath>
+
 #include "core/force_sum.hpp"
 #include "core/springs.hpp"
 #include "core/storage.hpp"
 
 namespace motes {
+
+double Engine::particle_steps() const { return std::round(particle_steps_ + uncounted_steps()); }
 
 double Engine::force_evaluations() {
     if (plan_->method() != Integrator::Method::fixed_step) return varying_evaluations_;
@@ -17,6 +21,7 @@ void Engine::take_over(Engine& other) {
     emitter_ = other.emitter_;
     time_ = other.time_;
     slices_ = other.slices_;
+    particle_steps_ = other.particle_steps();
     failure_ = other.failure_;
     guard_memory(time_, [&] { load(other.particles()); });
 }

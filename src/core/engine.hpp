@@ -34,7 +34,8 @@ public:
     /// A cheap upper bound on count().
     virtual std::size_t slots() const = 0;
     virtual std::size_t bytes() = 0;
-    virtual double particle_steps() = 0;
+    /// Summed over all particles, living and dead. A particle that lives for part of a step counts that part.
+    double particle_steps() const;
     /// Accelerations of one particle worked out so far.
     double force_evaluations();
     virtual ParticleView select(const Selection& selection) = 0;
@@ -55,6 +56,9 @@ protected:
     /// Takes up plan_: renumbers or removes particles by generator, then makes `births_`. Throws RunError.
     virtual void rearrange(const std::vector<int>& new_indices, const Plan* before) = 0;
 
+    /// Those that are not yet in `particle_steps_`.
+    virtual double uncounted_steps() const { return 0; }
+
     /// Runs `work`, and halts the system if that runs out of memory.
     void guard_memory(double time, const std::function<void()>& work);
 
@@ -66,6 +70,7 @@ protected:
     Births births_;
     double time_ = 0;
     std::uint32_t slices_ = 0;  ///< Substeps taken.
+    double particle_steps_ = 0;
     double varying_evaluations_ = 0;
     std::optional<Failure> failure_;
 

@@ -28,8 +28,7 @@ public:
           step_source_(other.step_source_),
           birth_sources_(other.birth_sources_),
           mortal_(other.mortal_),
-          energy_is_stale_(other.energy_is_stale_),
-          particle_steps_(other.particle_steps_) {
+          energy_is_stale_(other.energy_is_stale_) {
         for (const auto& block : other.blocks_) {
             Block& copy = add_block(block->capacity);
             copy.buffer.copy_from(block->buffer);
@@ -50,7 +49,6 @@ public:
     std::size_t bytes() override {
         return total([](const Block& block) { return block.buffer.bytes(); });
     }
-    double particle_steps() override { return std::round(particle_steps_); }
 
     void advance(const Clock& start, std::int64_t steps) override {
         for (Clock clock = start; steps > 0 && !failure_;) {
@@ -64,9 +62,10 @@ public:
             emitter_.schedule(*plan_, clock, batch, births_);
             guard_memory(clock.time(1), [&] {
                 give_birth();
+                const double steps_of_all = static_cast<double>(batch) * static_cast<double>(count());
                 launch(clock, batch);
+                particle_steps_ += steps_of_all - steps_before_birth(clock) - steps_after_death();
             });
-            particle_steps_ += static_cast<double>(batch) * (before + static_cast<double>(count())) / 2;
             clock.ticks += batch;
             steps -= batch;
         }
@@ -96,6 +95,25 @@ public:
 private:
     static constexpr std::size_t max_launch_steps = 64;
     static constexpr std::uint32_t nobody = 0xffffffffU;
+    // Places in the counters of step.comp.
+    static constexpr std::size_t dead_ticks = max_launch_steps;
+    static constexpr std::size_t free_counts = dead_ticks + 2;
+    static constexpr int ticks_in_a_step = 4096;
+
+    /// The steps of the launch from `clock` that its newborn missed.
+    double steps_before_birth(const Clock& clock) const {
+        double steps = 0;
+        for (const Brood& brood : births_.broods) {
+            const double mean_birth = (brood.birth(0) + brood.birth(brood.count - 1)) / 2;
+            steps += static_cast<double>(brood.count) * (mean_birth - clock.time()) / clock.dt;
+        }
+        return steps;
+    }
+
+    /// The steps of the last launch that its dead missed.
+    double steps_after_death() const {
+        return (counters_[dead_ticks] + 0x1p32 * counters_[dead_ticks + 1]) / ticks_in_a_step;
+    }
 
     template <class Measure>
     std::size_t total(const Measure& measure) const {
@@ -250,12 +268,15 @@ private:
     /// Takes the steps and frees the slots of the dead. Only a few counters come back.
     void launch(const Clock& clock, std::int64_t steps) {
         counters_.assign(max_launch_steps, nobody);
+        counters_.resize(free_counts, 0);
         for (const auto& block : blocks_) counters_.push_back(static_cast<std::uint32_t>(block->free));
         side_.assign(counters_);
         side_.bind_storage(1);
         const bool young = emitter_.births_per_step(*plan_, clock.time(), clock.dt) > 0;
         const gl::Program& program =
-            use("step.comp", step_source_, fmt::format("#define MORTAL {:d}\n#define YOUNG {:d}\n", mortal_, young));
+            use("step.comp", step_source_,
+                fmt::format("#define MORTAL {:d}\n#define YOUNG {:d}\n#define TICKS_IN_A_STEP {}.0\n", mortal_, young,
+                            ticks_in_a_step));
         std::array<glm::vec2, max_launch_steps + 1> times{};
         for (std::int64_t step = 0; step <= steps; ++step) times.at(step) = split_time(clock.time(step));
         program.set("times", std::span<const glm::vec2>(times));
@@ -273,7 +294,7 @@ private:
         side_.read(std::span(counters_));
         gl::check_errors();
 
-        for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i]->free = counters_[max_launch_steps + i];
+        for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i]->free = counters_[free_counts + i];
         for (std::int64_t step = steps; step-- > 0;) {
             if (counters_[step] == nobody) continue;
             const std::uint64_t next_id = births_.first_id + births_.count;
@@ -312,7 +333,6 @@ private:
     std::vector<ShaderSource> birth_sources_;
     bool mortal_ = false;
     bool energy_is_stale_ = true;
-    double particle_steps_ = 0;
 
     gl::Buffer numbers_;
     gl::Buffer side_;  ///< Counters or ranks.

@@ -71,6 +71,21 @@ TEST_F(Gpu, EveryLocalForceAgreesWithTheCpu) {
     }
 }
 
+TEST_F(Gpu, CountsTheStepsThatParticlesLive) {
+    const auto counted = [&](const Generator& generator) {
+        Scene scene = scene_of("rk4", 0.01, {generator});
+        scene.set("precision", "float");
+        Simulation simulation(scene, {.backend = gpu});
+        simulation.step(100);
+        return simulation.particle_steps();
+    };
+    EXPECT_EQ(counted(HoseGenerator({{"count", 1000}, {"lifespan", 0.05}})), 5000);
+    // More ticks than one word of the counter holds.
+    EXPECT_EQ(counted(HoseGenerator({{"count", 40'000}, {"lifespan", 0.05}})), 200'000);
+    // 951 live all their 5 steps, and the last 49 live 4.9, 4.8, ..., 0.1 of them.
+    EXPECT_NEAR(counted(HoseGenerator({{"rate", 1000}, {"lifespan", 0.05}})), 951 * 5 + 122.5, 0.5);
+}
+
 TEST_F(Gpu, EveryGeneratorAgreesWithTheCpu) {
     for (const auto& type : Generator::types()) {
         SCOPED_TRACE(type->name);
