@@ -59,7 +59,7 @@ std::shared_ptr<const Schema> random_type(Schema schema) {
         {"size_power", Kind::real, 1, "", "Above 1, small sizes are more common than large.", {0, 100, true}},
         {"min_size", Kind::real, 0, "m", "Smaller sizes are raised to this.", not_negative}};
     const Parameters emission{
-        {"rate", Kind::real, {}, "1/s", "Births a second. 100 if nothing else is set.", {0, 1e12}},
+        {"rate", Kind::real, {}, "1/s", "Births a second. 100 if nothing else is set.", not_negative},
         {"count", Kind::integer, {}, "", "Make this many at time 0 instead.", particle_range},
         {"desired_num_particles",
          Kind::integer,

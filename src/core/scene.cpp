@@ -81,7 +81,7 @@ std::shared_ptr<const Schema> view_schema() {
           choice("palette", {"classic", "safe"}, "Integrator colours. \"safe\" suits colour-blind viewers."),
           {"vectors", Kind::real, {}, "s^2", "Draw velocity times dt, and acceleration times this.", not_negative},
           {"motion_blur", Kind::flag, false, "", "Draw each particle as a line from its last position."},
-          {"speed", Kind::real, 1, "", "Simulated seconds in a real second.", {0, 1e9, true}},
+          {"speed", Kind::real, 1, "", "Simulated seconds in a real second.", positive},
           {"refresh", Kind::real, {}, "s", "Real time between steps, in place of `speed`.", {0, 3600}}},
          [](const Settings& view) {
              if (view.has("camera") && view.vector("camera") == view.vector("target")) {

@@ -22,6 +22,9 @@ std::size_t substeps_for(const Plan& plan, const Engine* before) {
     return plan.system().substeps(dt);
 }
 
+/// Times this near `end` count as `end`: a sliver of a step, or of the whole run if that is shorter, and rounding.
+double slack_at(double end, double dt) { return birth_slack * std::clamp(end, 0.0, dt) + 1e-15 * std::abs(end); }
+
 void hold(Plan& plan, const command::Grab& grab) {
     // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
     const double h = plan.scene->real("dt") / static_cast<double>(plan.substeps);
@@ -182,19 +185,20 @@ void Simulation::advance(const Clock& clock, std::int64_t count) {
 void Simulation::step(std::int64_t count) { advance(Clock(clock_), count); }
 
 std::int64_t Simulation::steps_before(double end) const {
-    const double steps = (end - time()) / dt();
-    return static_cast<std::int64_t>(std::clamp(std::floor(steps + birth_slack + 1e-15 * end / dt()), 0.0, 1e18));
+    const double steps = (end - time()) / dt() + slack_at(end, dt()) / dt();
+    return static_cast<std::int64_t>(std::clamp(std::floor(steps), 0.0, 1e18));
 }
 
 bool Simulation::needs_short_step(double end) const {
-    return end - clock_.time(steps_before(end)) > birth_slack * dt() + 1e-15 * end;
+    return end - clock_.time(steps_before(end)) > slack_at(end, dt());
 }
 
 void Simulation::run_until(double end) {
     step(steps_before(end));
     const double step_length = dt();
     if (needs_short_step(end)) advance({time(), end - time()}, 1);
-    if (clock_.dt != step_length || (time() != end && time() - end < step_length * 1e-6)) clock_ = {end, step_length};
+    const bool rounds_to_end = time() != end && time() - end < 1e-6 * std::min(step_length, time());
+    if (clock_.dt != step_length || rounds_to_end) clock_ = {end, step_length};
 }
 
 double Simulation::time() const { return clock_.time(); }
