@@ -6,6 +6,8 @@
 
 namespace motes {
 
+struct Scene;
+
 /// Particles that share their forces and an integrator. Systems do not act on each other.
 struct System : Settings {
     explicit System(const Assignments& values = {});
@@ -22,7 +24,9 @@ struct System : Settings {
     Texts notes() const;
     /// Force evaluations in one substep; the least possible for an adaptive or implicit integrator.
     std::size_t evaluations_per_step() const;
-    /// Its `substeps`, with "auto" worked out for this dt.
+    /// Its `substeps`, worked out for the scene's dt, duration and precision if that key is unset or "auto".
+    std::size_t substeps(const Scene& scene) const;
+    /// The same in a scene that sets only dt.
     std::size_t substeps(double dt) const;
     bool operator==(const System&) const = default;
 };

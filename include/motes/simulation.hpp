@@ -113,9 +113,9 @@ public:
 
     std::size_t substeps(std::size_t system) const;
     /// The largest substep at which the system's integrator stays bounded, estimated from its stiffness and masses at
-    /// the start: infinite if it has no limit, and 0 if it grows at any step.
+    /// the start: infinite if it has no limit, and 0 if it amplifies an undamped oscillation at any step.
     double stable_step(std::size_t system) const;
-    /// A sentence with the time, the particle, the cause and the stable step.
+    /// A sentence with the time, the particle, the cause, and the stable step if the run's is past that.
     std::string explain(const Failure& failure) const;
 
     Engine& engine(std::size_t system) const { return *engines_.at(system); }

@@ -47,6 +47,8 @@ struct RenderOptions {
     RunOptions run = {};  ///< Where to stop, and which steps to draw.
     /// Called at the end, with the seconds spent stepping.
     std::function<void(const Simulation&, double)> on_end = {};
+    /// Called before the first step.
+    std::function<void(const Simulation&)> on_start = {};
 };
 
 /// Runs a scene with its trails, and draws its frames. If a system halts, the others are drawn to the end, and then

@@ -284,11 +284,12 @@ class View(base.ViewBase):
 class System(base.SystemBase):
     def __init__(
         self, *parts: base.Generator | base.Force | base.Collider | base.Constraint, integrator: str = ...,
-        name: str = ..., substeps: int | Literal['auto'] = ..., tolerance: float = ..., conserve_energy: bool = ...,
-        stream: int | None = ..., shape: Literal['soft', 'sphere', 'sprite', 'none'] = ...,
-        blend: Literal['additive', 'alpha'] = ..., brightness: float = ..., drawn_size: float = ...,
-        trail: float = ..., streak: float = ..., sprite: base.FilePath = ..., sprite_grid: ArrayLike = ...,
-        spin: float = ..., sway: float = ..., body: Literal['auto', 'springs', 'surface', 'none'] = ...,
+        name: str = ..., substeps: int | Literal['auto'] | None = ..., tolerance: float = ...,
+        conserve_energy: bool = ..., stream: int | None = ...,
+        shape: Literal['soft', 'sphere', 'sprite', 'none'] = ..., blend: Literal['additive', 'alpha'] = ...,
+        brightness: float = ..., drawn_size: float = ..., trail: float = ..., streak: float = ...,
+        sprite: base.FilePath = ..., sprite_grid: ArrayLike = ..., spin: float = ..., sway: float = ...,
+        body: Literal['auto', 'springs', 'surface', 'none'] = ...,
     ) -> None: ...
 
 class Scene(base.SceneBase):

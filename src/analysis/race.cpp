@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "motes/limits.hpp"
+
 namespace motes {
 
 Scene Race::applied_to(Scene scene) const {
@@ -23,13 +25,13 @@ Scene Race::applied_to(Scene scene) const {
             fixed.push_back(&scene.systems[runner]);
             work = std::lcm(work, fixed.back()->evaluations_per_step());
         }
-        // Under "auto", the most demanding runner sets the work for all.
+        // Unless a number is given, the most demanding runner sets the work for all.
         std::size_t multiple = 1;
         for (const System* system : fixed) {
-            const std::size_t needed = system->substeps(scene.real("dt"));
-            const bool automatic = system->get("substeps") == Value("auto");
-            multiple =
-                std::max(multiple, automatic ? (needed * system->evaluations_per_step() + work - 1) / work : needed);
+            const std::size_t needed = system->substeps(scene);
+            const std::size_t enough = (needed * system->evaluations_per_step() + work - 1) / work;
+            const bool given = system->get("substeps").get_if<double>() != nullptr;
+            multiple = std::max(multiple, given ? needed : std::min(enough, limits::substeps / work));
         }
         for (System* system : fixed) system->set("substeps", multiple * work / system->evaluations_per_step());
     }

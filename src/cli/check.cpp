@@ -22,7 +22,7 @@ void check(const Options& options) {
                scene.systems.size() == 1 ? "" : "s", scene.real("dt"), scene.text("precision"));
     for (std::size_t i = 0; i < scene.systems.size(); ++i) {
         const System& system = scene.systems[i];
-        const std::size_t substeps = system.substeps(scene.real("dt"));
+        const std::size_t substeps = system.substeps(scene);
         fmt::print("system {}: {}{}\n", i, system.integrator.name,
                    substeps > 1 ? fmt::format(", {} substeps", substeps) : "");
         for (const Generator& generator : system.generators)
@@ -30,12 +30,8 @@ void check(const Options& options) {
         for (const Force& force : system.forces) fmt::print("  force {}\n", force->type());
         for (const Collider& collider : system.colliders) fmt::print("  collider {}\n", collider.type());
         for (const Constraint& constraint : system.constraints) fmt::print("  constraint {}\n", constraint.type());
-        const double limit = stable_step(system.integrator, estimate_stiffness(system));
-        if (limit == 0) fmt::print("  no stable step: {} gains energy here at any step\n", system.integrator.name);
-        if (limit > 0 && limit < forever) {
-            fmt::print("  stable step: about {:.4g}{}\n", limit,
-                       scene.real("dt") / static_cast<double>(substeps) > limit ? ", which dt exceeds" : "");
-        }
+        if (const std::string stability = describe_stability(scene, system, substeps); !stability.empty())
+            fmt::print("  {}\n", stability);
     }
 }
 

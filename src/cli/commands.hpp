@@ -15,6 +15,8 @@ void list(const Options& options);
 
 /// The scene with its overrides. Notes about it go to standard error.
 Scene load(const Options& options);
+/// On standard error, for the first few systems whose step is past the stable one.
+void note_unstable_steps(const Simulation& simulation);
 void print_stats(const Simulation& simulation, double seconds);
 
 /// From now on the first Ctrl-C makes stop_if_interrupted() throw, so that files are cleaned up. A second kills.

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "core/engine.hpp"
+#include "core/stability.hpp"
 
 namespace motes::cli {
 namespace {
@@ -51,6 +52,19 @@ Scene load(const Options& options) {
     }
     for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", note);
     return std::move(loaded.scene);
+}
+
+void note_unstable_steps(const Simulation& simulation) {
+    constexpr int most_noted = 8;
+    const Scene& scene = simulation.scene();
+    int noted = 0;
+    for (std::size_t i = 0; i < scene.systems.size(); ++i) {
+        const System& system = scene.systems[i];
+        if (!is_unstable(scene, system, simulation.substeps(i))) continue;
+        if (noted++ == most_noted) return fmt::print(stderr, "note: more systems are unstable; see `motes check`\n");
+        fmt::print(stderr, "note: system {} ({}): {}\n", i, system.integrator.name,
+                   describe_stability(scene, system, simulation.substeps(i)));
+    }
 }
 
 void print_stats(const Simulation& simulation, double seconds) {

@@ -51,6 +51,7 @@ void run(const Options& options) {
     const std::unique_ptr<Exporter> exporter = options.out.empty() ? nullptr : open_exporter(options.out, exporting);
     const Graphics graphics(scene, options.backend);
     Simulation simulation(std::move(scene), {.threads = options.threads, .backend = graphics.backend});
+    note_unstable_steps(simulation);
 
     Progress progress;
     const auto write = [&](const Simulation& now) { exporter ? exporter->add(now) : void(); };

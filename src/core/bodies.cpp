@@ -13,6 +13,8 @@ namespace {
 
 using Cell = glm::ivec3;
 
+constexpr std::array edge_keys{"u", "v", "w"};
+
 /// A chain, cloth or jelly: a lattice of one, two or three dimensions.
 struct Lattice {
     Vec3 origin{0};
@@ -29,7 +31,7 @@ struct Lattice {
         origin = body.vector("origin");
         const auto resolution = body.list("resolution").numbers();
         for (std::size_t axis = 0; axis < resolution.size(); ++axis) {
-            edges.at(axis) = body.vector(std::array{"u", "v", "w"}.at(axis));
+            edges.at(axis) = body.vector(edge_keys.at(axis));
             size[static_cast<int>(axis)] = static_cast<int>(resolution[axis]);
         }
     }
@@ -98,6 +100,21 @@ List every_nth_row(const List& list, std::size_t stride) {
     for (std::size_t row = 0; row < list.rows(); row += stride)
         std::ranges::copy(list.numbers().subspan(row * list.width(), list.width()), std::back_inserter(numbers));
     return List(std::move(numbers), list.width());
+}
+
+void limit_sides(Generator& lattice, double most) {
+    if (lattice.type() == "chain") return lattice.set("resolution", std::min(lattice.real("resolution"), most));
+    std::vector<double> sides;
+    for (const double side : lattice.list("resolution").numbers()) sides.push_back(std::min(side, most));
+    lattice.set("resolution", List(sides));
+}
+
+/// A body that had `former_count` particles, with their masses as they were and no pins.
+Generator scaled_down(Generator body, std::size_t former_count) {
+    const double share = static_cast<double>(body_size(body)) / static_cast<double>(former_count);
+    if (body.has("total_mass")) body.set("total_mass", body.real("total_mass") * share);
+    body.set("pinned", List());
+    return body;
 }
 
 void place_points(const Generator& points, std::size_t first, std::vector<Particle>& particles) {
@@ -172,17 +189,27 @@ Generator miniature_of(Generator body) {
         for (const char* key : {"positions", "velocities", "colors"}) {
             if (body.has(key)) body.set(key, every_nth_row(body.list(key), count / 4096 + 1));
         }
-    } else if (body.type() == "chain") {
-        body.set("resolution", std::min<std::size_t>(count, 4096));
     } else {
-        std::vector<double> sides;
-        for (const double side : body.list("resolution").numbers()) sides.push_back(std::min(side, 16.0));
-        body.set("resolution", List(sides));
+        limit_sides(body, body.type() == "chain" ? 4096 : 16);
     }
-    const double share = static_cast<double>(body_size(body)) / static_cast<double>(count);
-    if (body.has("total_mass")) body.set("total_mass", body.real("total_mass") * share);
-    body.set("pinned", List());
-    return body;
+    return scaled_down(std::move(body), count);
+}
+
+Generator patch_of(const Generator& body) {
+    constexpr double most = 4096;
+    const Lattice whole(body);
+    if (whole.count() <= most) return body;
+    Generator patch = body;
+    const auto dimensions = std::ranges::count_if(std::array{0, 1, 2}, [&](int axis) { return whole.size[axis] > 1; });
+    limit_sides(patch, std::round(std::pow(most, 1.0 / static_cast<double>(dimensions))));
+    const Cell cells = Lattice(patch).size - 1;
+    if (body.type() == "chain") {
+        patch.set("end", whole.origin + whole.span(cells));
+    } else {
+        for (int axis = 0; axis < dimensions; ++axis)
+            patch.set(edge_keys.at(axis), whole.edges.at(axis) * (1.0 * cells[axis] / (whole.size[axis] - 1)));
+    }
+    return scaled_down(std::move(patch), body_size(body));
 }
 
 Topology connect(const Generator& body) {

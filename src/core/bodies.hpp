@@ -12,6 +12,8 @@ void check_body(const Settings& body);
 std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::size_t count);
 /// A body of a few particles, with the same extent and springs, and none heavier than its lightest.
 Generator miniature_of(Generator body);
+/// A chain, cloth or jelly of a few thousand particles at most, with the same cells, masses and springs.
+Generator patch_of(const Generator& body);
 
 /// Its springs and outer surface, between indices into lay_out(). Empty for `points`.
 Topology connect(const Generator& body);

@@ -23,9 +23,10 @@ std::shared_ptr<const Schema> system_schema() {
          {{"name", Kind::text, "", "", "Shown in the panel."},
           {"substeps",
            Kind::integer,
-           1,
+           {},
            "",
-           "Parts of each step. \"auto\" takes as many as stability needs.",
+           "Parts of each step. \"auto\" takes as many as stability needs. Unset: 1, or as many as a chain, cloth or "
+           "jelly needs.",
            {1, limits::substeps},
            "",
            {"auto"}},
@@ -173,9 +174,12 @@ std::size_t System::evaluations_per_step() const {
     return std::max<std::size_t>(tableau_for(integrator, combined_traits(forces_of(*this))).stages.size(), 1);
 }
 
-std::size_t System::substeps(double dt) const {
-    return get("substeps") == Value("auto") ? automatic_substeps(*this, dt) : integer("substeps");
+std::size_t System::substeps(const Scene& scene) const {
+    if (!has("substeps")) return default_substeps(scene, *this);
+    return get("substeps") == Value("auto") ? automatic_substeps(*this, scene.real("dt")) : integer("substeps");
 }
+
+std::size_t System::substeps(double dt) const { return substeps(Scene({{"dt", dt}})); }
 
 void Scene::validate() const {
     if (systems.size() > limits::systems)

@@ -15,11 +15,12 @@ namespace motes {
 namespace {
 
 std::size_t substeps_for(const Plan& plan, const Engine* before) {
-    const double dt = plan.scene->real("dt");
-    if (before != nullptr && before->plan().system() == plan.system() && before->plan().scene->real("dt") == dt) {
+    const auto unchanged = [&](const char* key) { return before->plan().scene->get(key) == plan.scene->get(key); };
+    if (before != nullptr && before->plan().system() == plan.system() &&
+        std::ranges::all_of(std::array{"dt", "duration", "precision"}, unchanged)) {
         return before->plan().substeps;
     }
-    return plan.system().substeps(dt);
+    return plan.system().substeps(*plan.scene);
 }
 
 /// Times this near `end` count as `end`: a sliver of a step, or of the whole run if that is shorter, and rounding.
@@ -239,20 +240,21 @@ std::vector<Failure> Simulation::failures() const {
 }
 
 double Simulation::stable_step(std::size_t system) const {
-    return motes::stable_step(scene_->systems.at(system).integrator, estimate_stiffness(scene_->systems[system]));
+    return motes::stable_step(scene_->systems.at(system), dt());
 }
 
 std::string Simulation::explain(const Failure& failure) const {
-    const std::string& integrator = scene_->systems.at(failure.system).integrator.name;
-    std::string text = fmt::format("system {} ({}) halted at t = {:.9g}", failure.system, integrator, failure.time);
+    const System& system = scene_->systems.at(failure.system);
+    std::string text =
+        fmt::format("system {} ({}) halted at t = {:.9g}", failure.system, system.integrator.name, failure.time);
     if (!failure.particle) return fmt::format("{}: {}.", text, failure.cause);
     text += fmt::format(", particle {}: {}.", *failure.particle, failure.cause);
     const double limit = stable_step(failure.system);
-    if (limit == 0)
-        return text + fmt::format(" Here {} gains energy at any step; try rk4, verlet or implicit_euler.", integrator);
-    if (limit == forever) return text;
-    return text + fmt::format(" The stable step is about {:.3g} s, and this run's is {:.3g} s.", limit,
-                              dt() / static_cast<double>(substeps(failure.system)));
+    const double step = dt() / static_cast<double>(substeps(failure.system));
+    if (limit > 0 && step > limit)
+        return text + fmt::format(" The stable step is about {:.3g} s, and this run's is {:.3g} s.", limit, step);
+    if (limit > 0 || !is_unstable(*scene_, system, substeps(failure.system))) return text;
+    return text + fmt::format(" Try rk4 or implicit_euler: {}.", describe_no_stable_step(system.integrator));
 }
 
 }  // namespace motes

@@ -1,139 +1,185 @@
 #include "core/stability.hpp"
 
-#include <cmath>
-#include <glm/glm.hpp>
+#include <fmt/format.h>
 
-#include "core/bodies.hpp"
-#include "core/engine.hpp"
-#include "core/force_sum.hpp"
+#include <algorithm>
+#include <cmath>
+#include <complex>
+
+#include "core/rehearsal.hpp"
+#include "core/stiffness.hpp"
 #include "motes/limits.hpp"
 
 namespace motes {
 namespace {
 
-/// The system with a few particles of each generator at time 0.
-Scene probe_scene(System system) {
-    constexpr std::size_t enough = 256;
-    std::erase_if(system.forces,
-                  [](const Force& force) { return force->traits().coupled && force->type() != "springs"; });
-    const bool ids_matter =
-        std::ranges::any_of(system.forces, [](const Force& force) { return force->type() == "springs"; });
-    for (Generator& generator : system.generators) {
-        if (generator.is_body() && !ids_matter && generator.initial_count() > 20'000)
-            generator = miniature_of(generator);
-        if (generator.is_body() || (generator.has("count") && (ids_matter || generator.integer("count") < enough)))
-            continue;
-        generator.set("rate", {});
-        generator.set("desired_num_particles", {});
-        generator.set("count", enough);
-    }
-    Scene scene;
-    scene.systems.push_back(std::move(system));
-    return scene;
-}
+// Factors by which the fastest motion grows over a run. It starts small, so a tenfold growth is seldom seen.
+constexpr double noticeable_growth = 2;
+constexpr double harmless_growth = 10;
+constexpr double ruinous_growth = 1000;
+constexpr double growth_from_rounding = 1e16;  ///< Ruins even a body that nothing shakes.
 
-/// The size of each particle's 3x3 derivative by position, or by velocity: its largest singular value.
-std::vector<double> local_rates(const ForceSum<double>& forces, Workspace<double>& workspace, bool by_position) {
-    const std::size_t count = forces.tile.count;
-    const Vectors<double> zero = workspace.vectors();
-    const Blocks<double> blocks = workspace.blocks();
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vectors<double> unit = workspace.vectors();
-        std::fill_n(unit.axis(axis), count, 1);
-        forces.evaluate_local(Quantity::derivative, blocks.at(axis), by_position ? unit : zero,
-                              by_position ? zero : unit);
-    }
-    std::vector<double> rates(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const glm::dmat3 block(blocks[0].at(i), blocks[1].at(i), blocks[2].at(i));
-        Vec3 direction(0.6, 0.64, 0.48);
-        for (int iteration = 0; iteration < 12 && glm::length(block * direction) > 0; ++iteration) {
-            direction = glm::normalize(block * direction * block);
-        }
-        rates[i] = glm::length(block * direction);
-    }
-    return rates;
-}
+constexpr double margin = 0.9;        ///< The share of the stable step that is safe in any motion.
+constexpr double small_angle = 0.01;  ///< Of the fastest motion in one step, in radians.
 
-/// How much one step magnifies the motion: the spectral radius of the method on x'' = -omega^2 x - damping x'.
-double growth(const Tableau& tableau, const Stiffness& stiffness, double h) {
-    std::vector<glm::dvec2> accelerations;  // each as a multiple of the starting x and v
+/// How much one step magnifies the mode: the spectral radius of the method on it.
+double growth(const Tableau& tableau, const Mode& mode, double h) {
+    using Complex = std::complex<double>;
+    using Multiples = std::array<Complex, 2>;  // of the starting x and v
+    std::array<Multiples, Tableau::max_stages> accelerations;
     const auto state = [&](const Stage& stage) {
-        glm::dmat2 result(1, h * stage.time, 0, 1);
+        Multiples x{1, h * stage.time};
+        Multiples v{0, 1};
         for (std::size_t j = 0; j < stage.position.size(); ++j) {
-            result[0] += h * h * stage.position[j] * accelerations[j];
-            result[1] += h * stage.velocity[j] * accelerations[j];
+            for (const std::size_t k : {0, 1}) {
+                x.at(k) += h * h * stage.position[j] * accelerations.at(j).at(k);
+                v.at(k) += h * stage.velocity[j] * accelerations.at(j).at(k);
+            }
         }
-        return result;
+        return std::pair{x, v};
     };
-    for (const Stage& stage : tableau.stages) {
-        accelerations.push_back(state(stage) * glm::dvec2(-stiffness.omega_squared, -stiffness.damping));
+    const Complex drag(mode.damping, mode.turning);
+    for (std::size_t s = 0; s < tableau.stages.size(); ++s) {
+        const auto [x, v] = state(tableau.stages[s]);
+        accelerations.at(s) = {-mode.omega_squared * x[0] - drag * v[0], -mode.omega_squared * x[1] - drag * v[1]};
     }
-    const glm::dmat2 step = state(tableau.result);
-    const double half_trace = (step[0][0] + step[1][1]) / 2;
-    const double discriminant = half_trace * half_trace - glm::determinant(step);
-    return discriminant < 0 ? std::sqrt(glm::determinant(step)) : std::abs(half_trace) + std::sqrt(discriminant);
+    const auto [x, v] = state(tableau.result);
+    const Complex half_trace = (x[0] + v[1]) / 2.0;
+    const Complex half_gap = (x[0] - v[1]) / 2.0;
+    const Complex root = std::sqrt(half_gap * half_gap + x[1] * v[0]);
+    return std::sqrt(std::max(std::norm(half_trace + root), std::norm(half_trace - root)));
 }
 
-double fastest_rate(const Stiffness& stiffness) {
-    return std::max(std::sqrt(stiffness.omega_squared), stiffness.damping);
+/// Whether the mode grows by more than `factor` in one step, beyond rounding.
+bool grows(const Tableau& tableau, const Mode& mode, double h, double factor = 1) {
+    return !(growth(tableau, mode, h) <= factor + 1e-12);
 }
 
-}  // namespace
+double rate_of(const Mode& mode) { return std::max({std::sqrt(mode.omega_squared), mode.damping, mode.turning}); }
 
-Stiffness estimate_stiffness(const System& system) {
-    const auto engine = make_cpu_engine(false, 1);
-    engine->configure(
-        std::make_shared<Plan>(std::make_shared<Scene>(probe_scene(system)), 0, SimulationOptions{}, std::nullopt), 0);
-    const ParticleView view = engine->particles();
-    Stiffness stiffness;
-    view.visit([&]<class T>(const Particles<T>& particles) {
-        if constexpr (std::is_same_v<T, double>) {
-            Workspace<double> workspace;
-            const ForceSum<double> forces = forces_at(std::span(engine->terms()), particles, 0, workspace, 1);
-            std::vector<double> omega_squared = local_rates(forces, workspace, true);
-            std::vector<double> damping = local_rates(forces, workspace, false);
-            const auto mobility = [&](std::size_t i) {
-                return (particles.style[i] & style_pinned) != 0 ? 0 : 1 / particles.mass[i];
-            };
-            // Gershgorin's bound, which holds however the springs come to lie.
-            for (const Link& link : engine->topology()->springs) {
-                for (const std::uint32_t end : {link.first, link.second}) {
-                    const double shared = mobility(end) + std::sqrt(mobility(link.first) * mobility(link.second));
-                    omega_squared[end] += link.stiffness * shared;
-                    damping[end] += link.damping * shared;
-                }
-            }
-            for (std::size_t i = 0; i < particles.count; ++i) {
-                if (mobility(i) == 0) continue;
-                stiffness = {std::max(stiffness.omega_squared, omega_squared[i]),
-                             std::max(stiffness.damping, damping[i])};
-            }
-        }
-    });
-    return stiffness;
-}
+bool has_fixed_step(const System& system) { return system.integrator.method == Integrator::Method::fixed_step; }
 
-double stable_step(const Integrator& integrator, const Stiffness& stiffness) {
-    const double rate = fastest_rate(stiffness);
-    if (rate == 0 || integrator.method != Integrator::Method::fixed_step) return forever;
-    const auto bounded = [&](double h) { return growth(integrator.tableau, stiffness, h) <= 1 + 1e-12; };
-    const double stride = 0.01 / rate;
+double longest_step(const Tableau& tableau, const Mode& mode) {
+    if (rate_of(mode) == 0) return forever;
+    const double stride = small_angle / rate_of(mode);
     double low = 0;
-    while (low < 1000 * stride && bounded(low + stride)) low += stride;
-    if (low == 0) return 0;
+    while (low < 1000 * stride && !grows(tableau, mode, low + stride)) low += stride;
+    if (low == 0 && mode.damping == 0) return 0;
     for (double gap = stride / 2; gap > 1e-9 * low; gap /= 2) {
-        if (bounded(low + gap)) low += gap;
+        if (!grows(tableau, mode, low + gap)) low += gap;
     }
     return low;
 }
 
-std::size_t automatic_substeps(const System& system, double dt) {
-    const Stiffness stiffness = estimate_stiffness(system);
-    const double limit = stable_step(system.integrator, stiffness);
-    // A method that grows at any step at least grows slowly at this one.
-    const double step = limit > 0 ? 0.9 * limit : 0.01 / fastest_rate(stiffness);
+std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
+    const double limit = longest_step(tableau, bound);
+    // A method that grows at all but the shortest steps at least grows slowly at this one.
+    const double slow = small_angle / rate_of(bound);
+    const double step = limit < slow ? slow : margin * limit;
     return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / step), 1, limits::substeps));
+}
+
+/// The substeps of a run, and a test of what they do to a mode.
+struct Stepping {
+    const Tableau& tableau;
+    double dt;
+    double duration;
+    std::size_t substeps = 1;
+
+    double h() const { return dt / static_cast<double>(substeps); }
+    /// A window plays on past a short duration, and the default one may be far too long for the scene's units.
+    double steps() const { return std::clamp(duration / dt, 1e2, 1e6); }
+
+    bool magnifies(const Mode& mode, double factor) const {
+        return grows(tableau, mode, h(), std::pow(factor, 1 / (steps() * static_cast<double>(substeps))));
+    }
+    /// By the bounds, so in any shape of the springs.
+    bool may_magnify(const Stiffness& stiffness, double factor) const {
+        return std::ranges::any_of(stiffness.extremes(), [&](const Mode& mode) { return magnifies(mode, factor); });
+    }
+    /// As the springs lie at the start.
+    bool magnifies(const Stiffness& stiffness, double factor) const {
+        return may_magnify(stiffness, factor) &&
+               stiffness.has_mode(h(), [&](const Mode& mode) { return magnifies(mode, factor); });
+    }
+};
+
+bool amplifies_at_any_step(const Tableau& tableau) { return grows(tableau, Mode{1}, small_angle); }
+
+/// Whether the parts that bring their own stiffness blow up with no substeps. The cheap tests come first.
+bool blows_up(const Scene& scene, const System& system, const Stepping& stepping) {
+    const Stiffness bodies = Stiffness::of_bodies(system);
+    const bool amplifies = amplifies_at_any_step(stepping.tableau);
+    const Stepping longer{stepping.tableau, stepping.dt / margin, stepping.duration};
+    // A stretched spring resists motion across it, which its damper does not.
+    const Mode undamped{bodies.bound().omega_squared};
+    if (!longer.may_magnify(bodies, harmless_growth) && !longer.magnifies(undamped, harmless_growth)) return false;
+
+    // Other forces may damp the bodies enough.
+    const auto starts_to_grow = [&](double factor) {
+        return stepping.magnifies(bodies, factor) &&
+               stepping.magnifies(Stiffness::of_system(system, stepping.dt), factor);
+    };
+    if (starts_to_grow(amplifies ? growth_from_rounding : ruinous_growth)) return true;
+    // What is left depends on how hard the bodies are shaken and how far they bend, which only a trial shows.
+    if (const auto verdict = shakes_apart(scene, system, stepping.steps(), 1)) return *verdict;
+    return amplifies && starts_to_grow(ruinous_growth);
+}
+
+}  // namespace
+
+std::size_t automatic_substeps(const System& system, double dt) {
+    if (!has_fixed_step(system)) return 1;
+    return margined_substeps(system.integrator.tableau, Stiffness::of_system(system, dt).bound(), dt);
+}
+
+std::size_t default_substeps(const Scene& scene, const System& system) {
+    if (!has_fixed_step(system) || std::ranges::none_of(system.generators, brings_stiffness)) return 1;
+    const double dt = scene.real("dt");
+    Stepping stepping{system.integrator.tableau, dt, scene.real("duration")};
+    if (!blows_up(scene, system, stepping)) return 1;
+    const Stiffness whole = Stiffness::of_system(system, dt);
+    const auto still_grows = [&] {
+        return stepping.may_magnify(whole, harmless_growth) ||
+               (amplifies_at_any_step(stepping.tableau) &&
+                shakes_apart(scene, system, stepping.steps(), stepping.substeps) == true);
+    };
+    stepping.substeps = margined_substeps(stepping.tableau, whole.bound(), dt);
+    while (stepping.substeps < limits::substeps && still_grows())
+        stepping.substeps = std::min(stepping.substeps + stepping.substeps / 4 + 1, limits::substeps);
+    return stepping.substeps;
+}
+
+double stable_step(const System& system, double dt) {
+    if (!has_fixed_step(system)) return forever;
+    double limit = forever;
+    for (const Mode& mode : Stiffness::of_system(system, dt).extremes())
+        limit = std::min(limit, longest_step(system.integrator.tableau, mode));
+    return limit;
+}
+
+bool is_unstable(const Scene& scene, const System& system, std::size_t substeps) {
+    const Stepping stepping{system.integrator.tableau, scene.real("dt"), scene.real("duration"), substeps};
+    // Many systems share the work that a thousand would take.
+    const std::size_t draws =
+        std::clamp<std::size_t>(1000 * Stiffness::ample_draws / scene.systems.size(), 8, Stiffness::ample_draws);
+    return has_fixed_step(system) &&
+           stepping.magnifies(Stiffness::of_system(system, stepping.dt, draws), noticeable_growth);
+}
+
+std::string describe_stability(const Scene& scene, const System& system, std::size_t substeps) {
+    const double dt = scene.real("dt");
+    const double limit = stable_step(system, dt);
+    if (limit == forever) return "";
+    if (limit == 0) return "no stable step: " + describe_no_stable_step(system.integrator);
+    std::string text = fmt::format("stable step: about {:.4g}", limit);
+    if (dt / static_cast<double>(substeps) <= limit) return text;
+    if (!is_unstable(scene, system, substeps)) return text + " at worst; as the system starts, dt is short enough";
+    return text + ", which dt exceeds" + (substeps > 1 ? fmt::format(" even in {} substeps", substeps) : "");
+}
+
+std::string describe_no_stable_step(const Integrator& integrator) {
+    return integrator.name + " amplifies an undamped oscillation at any step";
 }
 
 }  // namespace motes

@@ -2,22 +2,23 @@
 
 #include "motes/scene.hpp"
 
+/// What a system's Stiffness means for its integrator's step.
 namespace motes {
-
-/// The fastest motion in a system, as x'' = -omega_squared x - damping x'.
-struct Stiffness {
-    double omega_squared = 0;
-    double damping = 0;
-};
-
-/// An upper bound from the system's springs, and from its local forces where its first particles are born. Mutual
-/// gravity and coupled callbacks are left out.
-Stiffness estimate_stiffness(const System& system);
-
-/// The longest step at which that motion stays bounded: infinite if there is no limit, 0 if it grows at any step.
-double stable_step(const Integrator& integrator, const Stiffness& stiffness);
 
 /// What `substeps = "auto"` stands for.
 std::size_t automatic_substeps(const System& system, double dt);
+/// What an unset `substeps` stands for: 1, unless the parts that bring their own stiffness would then blow up.
+std::size_t default_substeps(const Scene& scene, const System& system);
+
+/// The longest substep at which the fastest motion stays bounded, however the springs come to lie: infinite if there
+/// is no limit, and 0 if it grows at any step.
+double stable_step(const System& system, double dt);
+/// Whether the integrator's error at least doubles some motion of the starting system within the scene's duration.
+bool is_unstable(const Scene& scene, const System& system, std::size_t substeps);
+
+/// The stable step and how the scene's stands to it, in a line; empty if there is no limit.
+std::string describe_stability(const Scene& scene, const System& system, std::size_t substeps);
+/// What a stable step of 0 means.
+std::string describe_no_stable_step(const Integrator& integrator);
 
 }  // namespace motes

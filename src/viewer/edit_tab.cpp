@@ -98,7 +98,9 @@ bool add_part(Desk& desk, const std::string& kind, std::vector<Part>& parts, con
 bool edit_system(Desk& desk, System& system) {
     row_label("integrator");
     bool changed = integrator_combo(desk, system);
-    if (ImGui::TreeNodeEx("settings", ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
+    const bool is_open = ImGui::TreeNodeEx("settings", ImGuiTreeNodeFlags_NoTreePushOnOpen);
+    desk.name_last_item("settings");
+    if (is_open) {
         const Value sprite = system.get("sprite");
         changed |= edit_settings(desk, system);
         const bool has_new_sprite = system.get("sprite") != sprite && !system.text("sprite").empty();

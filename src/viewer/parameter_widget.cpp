@@ -108,11 +108,20 @@ std::optional<Value> edit_value(Desk& desk, const Parameter& parameter, const Va
     return text_field(desk, parameter.name, text) ? std::optional<Value>(text) : std::nullopt;
 }
 
-/// What a parameter holds when it has no number of the user's: nothing, infinity, or a word such as "auto".
+/// What a parameter holds when it has no value of the user's: nothing, or infinity.
 std::optional<Value> resting_value(const Parameter& parameter) {
     if (parameter.initial.empty() || parameter.initial == Value(forever)) return parameter.initial;
-    if (parameter.kind == Kind::integer && !parameter.choices.empty()) return parameter.choices[0];
     return {};
+}
+
+/// For a number that may also be unset, or a word such as "auto".
+std::optional<Value> edit_word(Desk& desk, const Parameter& parameter, const Value& value) {
+    const std::string unset = "default";
+    Texts words = parameter.choices;
+    words.insert(words.begin(), unset);
+    const std::string word = value.empty() ? unset : *value.get_if<std::string>();
+    const std::optional<Value> chosen = combo(desk, parameter.name, word, words);
+    return chosen == Value(unset) ? Value() : chosen;
 }
 
 Value first_value(const Parameter& parameter, const Settings& settings) {
@@ -146,7 +155,9 @@ bool edit_parameter(Desk& desk, Settings& settings, std::string_view key) {
               fmt::format("{}{}\n{}", parameter.name, parameter.unit.empty() ? "" : " (" + parameter.unit + ")",
                           parameter.help));
     const std::optional<Value> resting = resting_value(parameter);
-    bool is_set = value != resting;
+    const bool is_word =
+        parameter.kind == Kind::integer && !parameter.choices.empty() && value.get_if<double>() == nullptr;
+    bool is_set = value != resting && !is_word;
     if (resting) {
         if (checkbox(desk, "##set " + parameter.name, is_set))
             next = is_set ? first_value(parameter, settings) : *resting;
@@ -154,11 +165,9 @@ bool edit_parameter(Desk& desk, Settings& settings, std::string_view key) {
         ImGui::SetNextItemWidth(-1);
     }
     desk.bench.attempt([&] {
-        if (value == resting) {
-            ImGui::TextDisabled("%s", value.empty()             ? "off"
-                                      : value == Value(forever) ? "no limit"
-                                                                : value.get_if<std::string>()->c_str());
-        } else if (const auto edited = edit_value(desk, parameter, value)) {
+        if (value == resting && !is_word) {
+            ImGui::TextDisabled("%s", value.empty() ? "off" : "no limit");
+        } else if (const auto edited = (is_word ? edit_word : edit_value)(desk, parameter, value)) {
             next = edited;
         }
     });

@@ -1,15 +1,16 @@
 #include <fmt/format.h>
 
+#include "core/stability.hpp"
 #include "viewer/widgets.hpp"
 
 namespace motes {
 namespace {
 
-std::string stability_text(const SystemStatus& status, double dt) {
+std::string stability_text(const SystemStatus& status, const Integrator& integrator, double dt) {
     std::string text = status.substeps > 1 ? fmt::format("{} substeps of {:.3g} s.\n", status.substeps,
                                                          dt / static_cast<double>(status.substeps))
                                            : "";
-    if (status.stable_step == 0) return text + "Gains energy here at any step.";
+    if (status.stable_step == 0) return text + describe_no_stable_step(integrator) + ".";
     return status.stable_step < forever
                ? text + fmt::format("Stable up to a step of about {:.3g} s.", status.stable_step)
                : text;
@@ -33,7 +34,7 @@ void draw_systems(Desk& desk) {
             bench.commit();
         }
         const SystemStatus& status = report.systems[i];
-        paragraph(stability_text(status, report.frame.dt));
+        paragraph(stability_text(status, system.integrator, report.frame.dt));
         for (const std::string& note : status.notes) paragraph(note + ".", theme::accent);
         if (i + 1 == count || report.systems[i + 1].backend != status.backend)
             paragraph("On the " + status.backend + ".");

@@ -97,6 +97,24 @@ def test_a_blow_up_exits_1_with_the_facts_and_keeps_the_old_file(cli, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]
 
 
+def test_an_unstable_step_is_kept_and_noted_only_if_it_was_chosen(cli, rows, tmp_path):
+    cloth = '[[system]]\n%s\n[[system.generator]]\ntype = "cloth"\npinned = [0, 15]\n' \
+            '[[system.force]]\ntype = "gravity"\n'
+    (tmp_path / "default.toml").write_text(cloth % "")
+    (tmp_path / "chosen.toml").write_text(cloth % "substeps = 1")
+    assert "note" not in cli("run", "default.toml", "--steps", 1, "--stats").stderr
+    assert min(row["y"] for row in rows("default.toml", "--until", 0.2)) == pytest.approx(-9.81 * 0.2**2 / 2, rel=0.1)
+    assert max(abs(row["y"]) for row in rows("chosen.toml", "--until", 0.2)) > 1e9
+
+    verdict = cli("check", "chosen.toml").stdout.splitlines()[-1].strip()
+    assert verdict == "stable step: about 0.001562, which dt exceeds"
+    for command in (["run"], ["render", "--size", "32x32"]):
+        result = cli(*command, "chosen.toml", "--steps", 1, "--stats")
+        assert f"note: system 0 (rk4): {verdict}\n" in result.stderr and stats(result)["particles"] == 256
+    (tmp_path / "many.toml").write_text(cloth % "substeps = 1" * 30)
+    assert len(cli("run", "many.toml", "--steps", 0, "--stats").stderr.splitlines()) == 10
+
+
 def test_memory_is_refused_before_it_runs_out(cli, tmp_path):
     gigabyte = cap(resource.RLIMIT_AS, 2**30)
     (tmp_path / "huge.toml").write_text(THROW.replace("count = 2", "count = 900000000"))

@@ -83,6 +83,26 @@ def test_the_mouse_pulls_a_linked_particle_and_drags_an_attractor(open_window, t
     assert window.tap("s")["picked_position"][1] > 0
 
 
+def test_substeps_can_be_a_number_auto_or_the_default(open_window, tmp_path):
+    (tmp_path / "a.toml").write_text(BALL)
+    window = open_window("a.toml", "--paused", "--size", "900x1000")
+
+    def saved_substeps():
+        window.tap("ctrl+s")
+        assert not window.click("Save file")["unsaved"]
+        return [line for line in (tmp_path / "a.toml").read_text().splitlines() if line.startswith("substeps")]
+
+    window.click("Edit")
+    window.click("system0/settings")
+    window.click("system0/set substeps")
+    assert saved_substeps() == ["substeps = 1"]
+    window.click("system0/set substeps")
+    window.choose("system0/substeps", "auto")
+    assert saved_substeps() == ['substeps = "auto"']
+    window.choose("system0/substeps", "default")
+    assert saved_substeps() == []
+
+
 def test_edits_apply_live_undo_and_save(open_window, rows, tmp_path):
     (tmp_path / "a.toml").write_text("# written by hand\n" + BALL)
     window = open_window("a.toml", "--steps", 10, "--size", "900x1000")
