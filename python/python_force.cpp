@@ -66,15 +66,15 @@ void add_result(const Query<T>& query, const py::array_t<T>& result) {
 /// Calls a motes.ForceField of the package, with the whole system at once.
 class PythonForceField final : public ForceField {
 public:
-    PythonForceField(const ForceField& settings, py::object owner)
-        : ForceField(settings), owner_(new py::object(std::move(owner)), [](py::object* object) {
+    PythonForceField(const ForceField& settings, py::object owner, const ForceTraits& traits)
+        : ForceField(settings), traits_(traits), owner_(new py::object(std::move(owner)), [](py::object* object) {
               const py::gil_scoped_acquire lock;
               delete object;
           }) {}
     explicit PythonForceField(Schema schema) : ForceField(std::move(schema)) {}
 
     std::unique_ptr<ForceField> clone() const override { return std::make_unique<PythonForceField>(*this); }
-    ForceTraits traits() const override { return {.reads_rest = true, .coupled = true}; }
+    ForceTraits traits() const override { return traits_; }
 
     void start(const Tile<double>& tile) override {
         const py::gil_scoped_acquire lock;
@@ -99,10 +99,10 @@ private:
 
     template <class T>
     void answer(const Query<T>& query) const {
-        if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
         const py::gil_scoped_acquire lock;
         // The package has broadcast the result to (count, 3), unless a subclass has replaced that step.
-        const py::array_t<T> result(call("acceleration", query.tile, query.threads));
+        const char* method = query.quantity == Quantity::potential ? "potential" : "acceleration";
+        const py::array_t<T> result(call(method, query.tile, query.threads));
         if (result.ndim() != 2 || static_cast<std::size_t>(result.shape(0)) != query.tile.count ||
             result.shape(1) != 3) {
             throw py::value_error("an acceleration must have the shape (particles, 3)");
@@ -110,6 +110,7 @@ private:
         add_result(query, result);
     }
 
+    ForceTraits traits_;
     /// Copies of a force are made and dropped without the GIL.
     std::shared_ptr<py::object> owner_;
 };
@@ -143,7 +144,14 @@ void bind_forces(py::module_& module) {
     });
     // Only the copy that goes into a scene knows its owner, so the two do not keep each other alive.
     module.def("owned_force",
-               [](const Force& force, py::object owner) { return Force(PythonForceField(*force, std::move(owner))); });
+               [](const Force& force, py::object owner, bool reads_velocity, bool has_potential, bool dissipates) {
+                   const ForceTraits traits{.reads_velocity = reads_velocity,
+                                            .reads_rest = true,
+                                            .coupled = true,
+                                            .has_potential = has_potential,
+                                            .dissipates = dissipates};
+                   return Force(PythonForceField(*force, std::move(owner), traits));
+               });
 }
 
 }  // namespace motes::python

@@ -27,7 +27,7 @@ struct Comparison {
 
     // At the scene's own step. The error is infinite if the run blew up.
     double error = 0;                         ///< RMS distance from the reference at the end.
-    std::optional<double> energy_drift = {};  ///< Relative; unset where the scene does not conserve energy.
+    std::optional<double> energy_drift = {};  ///< Relative; unset unless the scene is known to conserve energy.
     double force_evaluations = 0;             ///< Accelerations of one particle, summed over all.
     double seconds = 0;
     std::string note = {};

@@ -81,6 +81,11 @@ class Parameter(Generic[Value]):
 class ForceField(Force):
     """The base for a force of your own. It works with every integrator; none needs a derivative from you."""
 
+    reads_velocity: bool = True
+    """Set it to False if the force ignores velocity. That spares `verlet` an evaluation."""
+    dissipates: bool = False
+    """Set it to True if the force has a potential, yet changes the total energy."""
+
     _in_call: threading.local
     _spare_arrays: dict[str, Array]
 
@@ -110,20 +115,33 @@ class ForceField(Force):
         """Of shape (particles, 3), or (3,) for all alike."""
         raise NotImplementedError(f"{type(self).__name__} must define acceleration()")
 
+    def potential(self, particles: Particles) -> npt.ArrayLike:
+        """Optional: energy per unit mass, of shape (particles,). Each particle of a pair counts half of the pair's."""
+        raise NotImplementedError(f"{type(self).__name__} defines no potential()")
+
     def _build(self) -> Any:
-        return _motes.owned_force(super()._build(), self)
+        has_potential = callable(type(self).potential) and type(self).potential is not ForceField.potential
+        return _motes.owned_force(super()._build(), self, bool(self.reads_velocity), has_potential,
+                                  bool(self.dissipates) or not has_potential)
 
     def _call(self, method: str, values: dict[str, Any], read: Callable[[str], Any], count: int) -> Array | None:
         """While it runs, the parameters read as they are in the simulation that calls."""
+        def read_declared(name: str) -> Any:
+            if name == "velocities" and method != "start" and not self.reads_velocity:
+                raise ValueError(f"{type(self).__name__}.{method}() reads velocities, but reads_velocity is False")
+            return read(name)
+
         self._in_call.values = values
         try:
-            result = getattr(self, method)(Particles(read, count))
+            result = getattr(self, method)(Particles(read_declared, count))
         finally:
             self._in_call.values = None
         if method == "start":
             return None
         array = np.asarray(result)
-        if array.shape not in ((count, 3), (3,)) or array.dtype.kind not in "fiu":
-            raise ValueError(f"{type(self).__name__}.acceleration() must return numbers of shape ({count}, 3) or (3,), "
+        one = (3,) if method == "acceleration" else ()
+        if array.shape not in ((count, *one), one) or array.dtype.kind not in "fiu":
+            raise ValueError(f"{type(self).__name__}.{method}() must return numbers of shape {(count, *one)} or {one}, "
                              f"not {array.dtype} of shape {array.shape}")
-        return np.broadcast_to(array, (count, 3))
+        # The library reads a potential from the first of three columns.
+        return np.broadcast_to(array if one else array[..., None], (count, 3))

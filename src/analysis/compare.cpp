@@ -1,7 +1,7 @@
 #include "motes/compare.hpp"
 
 #include <algorithm>
-#include <glm/geometric.hpp>
+#include <cmath>
 
 #include "analysis/ledger.hpp"
 #include "motes/run.hpp"
@@ -30,13 +30,24 @@ double distance_between(const Simulation& simulation, const Simulation& referenc
     return distance.rms();
 }
 
-/// The RMS distance of the particles from the origin.
-double size_of(const Simulation& simulation) {
-    double sum = 0;
-    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
-        for (const Particle& p : simulation.engine(i).sample({}).particles) sum += glm::dot(p.position, p.position);
+/// The RMS distance of the particles from a point for each system.
+double size_of(const Simulation& simulation, const std::vector<Vec3>& centers) {
+    Distance distance;
+    for (std::size_t i = 0; i < centers.size(); ++i) {
+        for (const Particle& p : simulation.engine(i).sample({}).particles) distance.add(p.position - centers[i]);
     }
-    return std::sqrt(sum / static_cast<double>(std::max<std::size_t>(simulation.particle_count(), 1)));
+    return distance.rms();
+}
+
+/// The middle of a system's particles in the first of the states that has any.
+Vec3 first_middle(const std::vector<Simulation>& states, std::size_t system) {
+    for (const Simulation& state : states) {
+        const std::vector<Particle> particles = state.engine(system).sample({}).particles;
+        Vec3 sum(0);
+        for (const Particle& p : particles) sum += p.position;
+        if (!particles.empty()) return sum / static_cast<double>(particles.size());
+    }
+    return Vec3(0);
 }
 
 class Laboratory {
@@ -47,14 +58,23 @@ public:
         if (!(end_ > 0)) throw InputError("a comparison needs a run longer than 0");
         Simulation tight = start_reference(1e-13, 32);
         Simulation loose = start_reference(1e-12, 16);
+        std::vector<Ledger> ledgers(scene_.systems.size());
+        references_.push_back(tight);
         for (const int sevenths : checkpoints) {
-            for (Simulation* simulation : {&tight, &loose}) advance(*simulation, time_at(sevenths));
+            advance(tight, time_at(sevenths), &ledgers);
+            advance(loose, time_at(sevenths));
             for (const Failure& failure : tight.failures())
                 throw RunError("there is no reference: " + tight.explain(failure));
             references_.push_back(tight);
             reference_error_ = std::max(reference_error_, distance_between(loose, tight));
-            size_ = std::max(size_, size_of(tight));
         }
+        std::vector<Vec3> middles;
+        for (std::size_t i = 0; i < scene_.systems.size(); ++i) middles.push_back(first_middle(references_, i));
+        for (const Simulation& reference : references_) {
+            size_ = std::max(size_, size_of(reference, std::vector(middles.size(), Vec3(0))));
+            extent_ = std::max(extent_, size_of(reference, middles));
+        }
+        for (const Ledger& ledger : ledgers) energy_scale_ += ledger.energy_scale();
         if (tight.particle_count() == 0)
             throw InputError("no particle is alive at the end of the comparison; end it sooner");
         for (std::size_t i = 0; i < scene_.systems.size(); ++i) {
@@ -71,9 +91,6 @@ public:
         Comparison row{integrator.name};
         Scene scene = scene_;
         for (System& system : scene.systems) system.integrator = integrator;
-        for (const System& system : scene.systems) {
-            for (const std::string& note : system.notes()) row.note = note;
-        }
         run_as_given(scene, row);
         if (integrator.method == Integrator::Method::adaptive) {
             for (int digits = 3; digits <= 11; ++digits) {
@@ -83,6 +100,11 @@ public:
             for (System& system : scene.systems) system.integrator.method = Integrator::Method::fixed_step;
         }
         refine(scene, row);
+        // What was measured overrules a warning that the order would fall.
+        const bool keeps_order = row.exact || std::round(row.order.value_or(0)) >= integrator.order;
+        for (const System& system : scene.systems) {
+            if (row.note.empty() && !keeps_order && !system.notes().empty()) row.note = system.notes().back();
+        }
         const bool has_contact =
             std::ranges::any_of(scene.systems, [](const System& system) { return !system.colliders.empty(); });
         if (has_contact && !row.exact && !row.order && row.note.empty())
@@ -93,6 +115,7 @@ public:
 
 private:
     double time_at(int sevenths) const { return sevenths == 7 ? end_ : end_ * sevenths / 7; }
+    double rounding_after(double steps) const { return 2e-15 * size_ * (50 + std::sqrt(steps)); }
 
     /// The course's emission follows the scene's own dt at every step length, so all runs have the same particles.
     Simulation start(Scene scene) const {
@@ -111,36 +134,38 @@ private:
         return start(std::move(scene));
     }
 
-    double advance(Simulation& simulation, double time, std::int64_t every = 0,
-                   std::function<void(const Simulation&)> look = {}) const {
+    /// Keeps a ledger for each system, if there are any. Returns the seconds of stepping.
+    double advance(Simulation& simulation, double time, std::vector<Ledger>* ledgers = nullptr) const {
         const auto report = [&](double) { options_.on_progress ? options_.on_progress(share_done_) : void(); };
-        return run(simulation, {.until = time,
-                                .every = every,
-                                .stop_at_failure = false,
-                                .on_frame = std::move(look),
-                                .on_progress = report});
+        const auto look = [&](const Simulation& now) {
+            for (std::size_t i = 0; ledgers != nullptr && i < ledgers->size(); ++i)
+                (*ledgers)[i].look(now.engine(i), {});
+        };
+        const std::int64_t every = (simulation.steps() + simulation.steps_before(end_)) / 64 + 1;
+        const double seconds = run(simulation, {.until = time,
+                                                .every = ledgers != nullptr ? every : 0,
+                                                .stop_at_failure = false,
+                                                .on_frame = look,
+                                                .on_progress = report});
+        look(simulation);
+        return seconds;
     }
 
     void run_as_given(const Scene& scene, Comparison& row) const {
         Simulation simulation = start(scene);
         std::vector<Ledger> ledgers(scene.systems.size());
-        const auto look = [&](const Simulation& now) {
-            for (std::size_t i = 0; i < ledgers.size(); ++i) ledgers[i].look(now.engine(i), {});
-        };
-        row.seconds = advance(simulation, end_, simulation.steps_before(end_) / 64 + 1, look);
-        look(simulation);
+        row.seconds = advance(simulation, end_, &ledgers);
         row.error = distance_between(simulation, references_.back());
         row.force_evaluations = total_evaluations(simulation);
         for (const Failure& failure : simulation.failures()) row.note = simulation.explain(failure);
 
         double change = 0;
-        double scale = 0;
         for (std::size_t i = 0; i < ledgers.size(); ++i) {
             if (!Conservation(simulation.engine(i).plan()).energy || row.error == forever) return;
             change += ledgers[i].change().energy;
-            scale += ledgers[i].energy_scale();
         }
-        row.energy_drift = scale > 0 ? change / scale : 0;
+        if (change == 0) row.energy_drift = 0;
+        if (energy_scale_ > 0) row.energy_drift = change / energy_scale_;
     }
 
     Trial trial(Scene scene, double steps) const {
@@ -150,7 +175,7 @@ private:
         double error = 0;
         for (std::size_t i = 0; i < checkpoints.size(); ++i) {
             advance(simulation, time_at(checkpoints.at(i)));
-            error = std::max(error, distance_between(simulation, references_[i]));
+            error = std::max(error, distance_between(simulation, references_[i + 1]));
         }
         return {end_ / steps, error, total_evaluations(simulation)};
     }
@@ -166,13 +191,13 @@ private:
         for (int level = 0; std::ldexp(7, level) <= most_steps; ++level) {
             const double steps = std::ldexp(7, level);
             const Trial now = trial(scene, steps);
-            const double rounding = 2e-15 * size_ * (50 + std::sqrt(steps));
+            const double rounding = rounding_after(steps);
             row.exact &= now.error <= 30 * rounding;
-            if (now.error < size_ * 10) row.convergence.push_back(now);
+            if (now.error < std::max(10 * extent_, 30 * rounding)) row.convergence.push_back(now);
             if (now.error <= std::max(rounding, 2 * reference_error_) && (level >= 3 || !row.exact)) break;
             const std::size_t count = row.convergence.size();
             if (count < 2 || row.convergence.back().step != now.step ||
-                row.convergence[count - 2].error > 0.1 * size_) {
+                row.convergence[count - 2].error > 0.1 * extent_) {
                 slopes.clear();
                 continue;
             }
@@ -185,7 +210,7 @@ private:
             if (wobble < 0.15) row.order = distance < 0.2 ? std::optional(slopes.back()) : std::nullopt;
             if (wobble < 0.02 && steps > own_steps && distance < 0.05) break;
         }
-        row.exact &= row.error <= 1e-10 * size_;
+        row.exact &= row.error <= std::max(1e-10 * extent_, 30 * rounding_after(own_steps));
         if (row.exact) row.order.reset();
     }
 
@@ -193,9 +218,11 @@ private:
     const CompareOptions& options_;
     double end_ = 0;
     double share_done_ = 0;
-    std::vector<Simulation> references_;
+    std::vector<Simulation> references_;  ///< At the start, and at each checkpoint.
     double reference_error_ = 0;
-    double size_ = 0;
+    double size_ = 0;    ///< From the origin, which sets the rounding error.
+    double extent_ = 0;  ///< Of the motion, wherever it takes place.
+    double energy_scale_ = 0;
     double step_cost_ = 0;  ///< Roughly, in evaluations of a simple force.
 };
 

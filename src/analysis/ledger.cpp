@@ -8,6 +8,9 @@ namespace motes {
 Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), momentum(plan.traits.internal) {
     std::optional<Vec3> common_center;
     for (const Term& term : plan.terms) {
+        certain &= is_built_in(*term.force) && term.force->type() != "formula";
+        if (term.traits.reads_position && term.traits.dissipates && !term.traits.has_potential)
+            without_potential = term.force->type();
         if (term.traits.internal) continue;
         const char* key = term.force->type() == "attractor" ? "position"
                           : term.force->type() == "radial"  ? "center"
@@ -64,13 +67,15 @@ std::vector<Particle> Ledger::look(Engine& engine, Selection selection) {
     return std::move(particles);
 }
 
+void Distance::add(const Vec3& gap) {
+    sum_of_squares += glm::dot(gap, gap);
+    ++count;
+}
+
 void Distance::add(const std::vector<Particle>& particles, const ParticleView& reference) {
     for (const Particle& particle : particles) {
         const std::size_t index = reference.find(particle.id);
-        if (index == reference.size()) continue;
-        const Vec3 gap = particle.position - reference[index].position;
-        sum_of_squares += glm::dot(gap, gap);
-        ++count;
+        if (index < reference.size()) add(particle.position - reference[index].position);
     }
 }
 

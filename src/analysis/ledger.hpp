@@ -10,6 +10,9 @@ struct Conservation {
     bool momentum = true;
     bool angular_momentum = true;
     Vec3 center{0};  ///< That angular momentum is taken about.
+    /// Whether a quantity that is not marked as kept is known to change. A typed or coded force may keep it unseen.
+    bool certain = true;
+    std::string without_potential;  ///< A force of position whose work the energy leaves out, if there is one.
 
     explicit Conservation(const Plan& plan);
 };
@@ -30,6 +33,7 @@ public:
     /// For the whole system, scaled up from the sample.
     const Totals& change() const { return change_; }
     /// What to measure the change of energy against: its size at first sight, or else the most kinetic energy seen.
+    /// Take it from the true motion, since a run that blows up has as much kinetic energy as change.
     double energy_scale() const { return first_energy_ > 1e-9 * peak_kinetic_ ? first_energy_ : peak_kinetic_; }
 
 private:
@@ -44,6 +48,7 @@ struct Distance {
     double sum_of_squares = 0;
     std::size_t count = 0;
 
+    void add(const Vec3& gap);
     /// Over the ids that both have.
     void add(const std::vector<Particle>& particles, const ParticleView& reference);
     double rms() const;

@@ -54,8 +54,11 @@ void Monitor::label(const Simulation& simulation, std::size_t systems) {
         const Conservation kept(simulation.engine(i).plan());
         for (const auto& [index, conserved] :
              {std::pair{energy, kept.energy}, {momentum, kept.momentum}, {angular_momentum, kept.angular_momentum}}) {
-            if (!conserved) plots_[index].remark = "not conserved in this scene";
+            if (!conserved)
+                plots_[index].remark = kept.certain ? "not conserved in this scene" : "not known to be conserved";
         }
+        if (!kept.without_potential.empty())
+            plots_[energy].remark = fmt::format("leaves out '{}', which gives no potential", kept.without_potential);
         if (!has_live_reference(system, *labelled_)) plots_[error].remark = "too many linked particles: use Compare";
     }
 }

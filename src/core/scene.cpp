@@ -164,10 +164,20 @@ void System::validate() const {
 }
 
 Texts System::notes() const {
-    if (integrator.order_with_velocity == integrator.order || !combined_traits(forces_of(*this)).reads_velocity)
-        return {};
-    return {fmt::format("{} cannot keep order {} here, because a force depends on velocity: it falls to order {}",
-                        integrator.name, integrator.order, integrator.order_with_velocity)};
+    if (integrator.order_with_velocity == integrator.order) return {};
+    Texts notes;
+    for (const Force& force : forces_of(*this)) {
+        if (!force->traits().reads_velocity) continue;
+        if (is_built_in(*force)) {
+            return {
+                fmt::format("{} cannot keep order {} here, because a force depends on velocity: it falls to order {}",
+                            integrator.name, integrator.order, integrator.order_with_velocity)};
+        }
+        // A user's force is only assumed to read velocity, until it says otherwise.
+        notes = {fmt::format("{} keeps order {} only if the force '{}' does not depend on velocity", integrator.name,
+                             integrator.order, force->type())};
+    }
+    return notes;
 }
 
 std::size_t System::evaluations_per_step() const {

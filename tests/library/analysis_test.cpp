@@ -30,6 +30,36 @@ TEST(Compare, SaysExactAndGivesTheErrorAtTheScenesStep) {
     EXPECT_EQ(rows[2].force_evaluations, 80);
 }
 
+TEST(Compare, MeasuresDriftAgainstTheTrueMotion) {
+    // Falling from rest at y = 0, the true energy is 0 and the kinetic energy reaches (g t)^2 / 2 = 200.
+    // Each step of Euler adds (g dt)^2 / 2.
+    const Scene fall = scene_of("rk4", 0.5, {point({0, 0, 0}, {0, 0, 0})}, {GravityForceField({0, -10, 0})});
+    EXPECT_NEAR(compare(fall, {{"euler"}, 2})[0].energy_drift.value_or(0), 50.0 / 200, 1e-12);
+    // On a spring, each step of Euler multiplies the energy by 1 + (omega dt)^2.
+    const Scene spring = scene_of("rk4", 1, {point({1, 0, 0}, {0, 0, 0})}, {RadialForceField(1)});
+    EXPECT_NEAR(compare(spring, {{"euler"}, 50})[0].energy_drift.value_or(0) / 0x1p50, 1, 1e-9);
+}
+
+TEST(Compare, GivesTheSameOrdersInAnyUnitsAndPlace) {
+    const auto orders = [](double length, double time, double shift) {
+        const Vec3 center(shift * length, 0, 0);
+        const Scene scene =
+            scene_of("rk4", 0.1 * time, {point(center + Vec3(0.4 * length, 0, 0), {0, 2 * length / time, 0})},
+                     {AttractorForceField(center, length * length * length / (time * time))});
+        std::vector<double> measured;
+        for (const Comparison& row : compare(scene, {{"euler", "verlet"}, 3 * time})) {
+            measured.push_back(row.order.value_or(0));
+            measured.push_back(static_cast<double>(row.convergence.size()));
+        }
+        return measured;
+    };
+    const std::vector<double> plain = orders(1, 1, 0);
+    EXPECT_NEAR(plain[0], 1, 0.1);
+    EXPECT_NEAR(plain[2], 2, 0.1);
+    EXPECT_THAT(orders(3e16, 1e14, 0), testing::Pointwise(testing::DoubleNear(0.01), plain));
+    EXPECT_THAT(orders(1, 1, 1e4), testing::Pointwise(testing::DoubleNear(0.01), plain));
+}
+
 TEST(Compare, ASampleHoldsTheSameParticlesAsTheWhole) {
     const Scene scene = load_scene("fountain").scene;
     Simulation sampled(scene, {.sample_size = 100});

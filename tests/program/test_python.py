@@ -51,6 +51,63 @@ def test_a_python_force_works_with_every_integrator(integrator):
     assert ours.positions() == pytest.approx(built_in.positions(), abs=1e-7)
 
 
+class Well(motes.ForceField):
+    def acceleration(self, particles):
+        return -particles.positions
+
+
+class KnownWell(Well):
+    reads_velocity = False
+
+    def potential(self, particles):
+        return (particles.positions**2).sum(axis=1) / 2
+
+
+def circling(force, **keys):
+    ball = motes.PointsGenerator(positions=[[1, 0, 0]], velocity=(0, 1, 0), mass=3)
+    return motes.Scene(motes.System(ball, force, **keys), dt=0.1, duration=2)
+
+
+def test_a_python_force_can_give_a_potential_and_ignore_velocity():
+    euler, verlet = motes.compare(circling(KnownWell()), ["euler", "verlet"])
+    assert euler.energy_drift == pytest.approx(1.01**20 - 1, abs=1e-12)
+    assert verlet.force_evaluations == 20
+    yoshida, = motes.compare(circling(Well()), ["yoshida4"])
+    assert yoshida.order == pytest.approx(4, abs=0.1) and (yoshida.note, yoshida.energy_drift) == ("", None)
+
+    simulation = motes.Simulation(circling(KnownWell(), integrator="euler", conserve_energy=True))
+    simulation.step(5)
+    assert (simulation.positions()**2).sum() + (simulation.velocities()**2).sum() == pytest.approx(2, abs=1e-12)
+
+
+def test_a_python_force_is_held_to_what_it_declares():
+    with pytest.raises(ValueError, match="reads_velocity is False"):
+        motes.Simulation(throw(type("Blind", (Spring,), {"reads_velocity": False})())).step()
+    with pytest.raises(motes.InputError, match="is damped"):
+        motes.Simulation(circling(type("Lossy", (KnownWell,), {"dissipates": True})(), conserve_energy=True))
+    wrong = type("Wrong", (Well,), {"potential": Well.acceleration})
+    with pytest.raises(ValueError, match=r"potential\(\) must return numbers of shape \(1,\)"):
+        motes.Simulation(circling(wrong(), conserve_energy=True)).step()
+
+
+@pytest.mark.parametrize("name", ["springs", "attractor", "nbody", "formula", "radial"])
+def test_a_python_force_may_have_the_name_of_a_built_in_one(name):
+    row, = motes.compare(circling(type(name, (KnownWell,), {})()), ["implicit_euler"], until=0.2)
+    assert row.energy_drift == pytest.approx(1.01**-2 - 1, abs=1e-7)
+
+
+def test_python_keeps_its_subnormal_numbers():
+    halves = []
+
+    class Halving(Well):
+        def acceleration(self, particles):
+            halves.append(sys.float_info.min / 2)
+            return super().acceleration(particles)
+
+    motes.Simulation(circling(Halving(), integrator="euler")).step()
+    assert [*halves, sys.float_info.min / 2] == [float.fromhex("0x1p-1023")] * 2
+
+
 def test_a_loaded_scene_matches_the_command_line_and_survives_saving(cli, tmp_path):
     scene = motes.load("snow")
     assert isinstance(scene.systems[0].forces[0], motes.GravityForceField)
