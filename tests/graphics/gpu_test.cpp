@@ -16,7 +16,8 @@ protected:
                                 {"size_randomness", 0.5}});
     }
 
-    /// Moves each of the type's own numbers off its default, so that a swapped argument shows.
+    /// Moves each of the type's own numbers off its default, so that every argument takes part. Both back ends
+    /// read the same table, so its order is for library/table_test.cpp to check.
     static void vary(Settings& settings) {
         double nudge = 0;
         for (const Parameter& parameter : settings.schema().parameters) {

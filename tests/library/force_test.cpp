@@ -4,11 +4,10 @@
 namespace motes {
 namespace {
 
-Vec3 felt(const std::vector<Force>& forces, const Vec3& x, const Vec3& v = Vec3(0),
-          Quantity quantity = Quantity::acceleration) {
+Vec3 felt(const std::vector<Force>& forces, const Vec3& x, const Vec3& v = Vec3(0)) {
     Generator start = point(x, v, 2);
     start.set("size", 0.5);
-    return Simulation(scene_of("euler", 1, {start}, forces)).engine(0).sample({}, quantity).values.at(0);
+    return Simulation(scene_of("euler", 1, {start}, forces)).engine(0).sample({}, Quantity::acceleration).values.at(0);
 }
 
 TEST(Forces, HaveTheirStatedAccelerations) {
@@ -44,19 +43,35 @@ TEST(Forces, AreZeroAtTheirOwnCentre) {
 }
 
 TEST(Forces, EveryPotentialHasTheForceAsItsSlope) {
-    std::vector<Force> forces{
-        Force("radial", {{"power", -1}}), Force("radial", {{"power", 0.7}}), Force("attractor", {{"max_distance", 1}}),
-        Force("attractor", {{"min_distance", 9}, {"softening", 1}}), ConstantForceField({1, 2, 3})};
-    for (const auto& type : ForceField::types()) forces.emplace_back(type->name);
-    const Vec3 x(1, 2, -0.5);
+    std::vector<Force> forces{Force("radial", {{"power", -1}}), Force("radial", {{"power", 0.7}}),
+                              Force("attractor", {{"max_distance", 1}}),
+                              Force("attractor", {{"min_distance", 9}, {"softening", 1}})};
+    // For the types that do nothing by default.
+    const std::map<std::string, Assignments> settings{{"constant", {{"force", {1, 2, 3}}}},
+                                                      {"springs", {{"pairs", List({0, 1}, 2)}}}};
+    for (const auto& type : ForceField::types())
+        forces.emplace_back(type->name, settings.contains(type->name) ? settings.at(type->name) : Assignments{});
+    const Generator pair = PointsGenerator(
+        {{"positions", std::vector<Vec3>{{0.5, 1, 0}, {-1, 0.3, 1}}}, {"masses", List({2, 3})}, {"size", 0.5}});
     for (const Force& force : forces) {
         if (!force->traits().has_potential) continue;
+        // One step of Euler takes the first particle from its place of birth to `x`, so that springs are stretched.
+        const auto sample_at = [&](const Vec3& x, Quantity quantity) {
+            Scene scene = scene_of("euler", 1, {pair}, {force});
+            scene.systems[0].generators[0].set("velocities", std::vector{x - Vec3(0.5, 1, 0), Vec3(0)});
+            return after(scene, 1).engine(0).sample({}, quantity).values;
+        };
+        const auto energy_at = [&](const Vec3& x) {
+            const std::vector<Vec3> potentials = sample_at(x, Quantity::potential);
+            return 2 * potentials.at(0).x + 3 * potentials.at(1).x;
+        };
+        const Vec3 x(1, 2, -0.5);
+        const Vec3 pull = 2.0 * sample_at(x, Quantity::acceleration).at(0);
+        EXPECT_GT(glm::length(pull), 0.01) << force->type();
         for (int axis = 0; axis < 3; ++axis) {
             Vec3 step(0);
             step[axis] = 1e-5;
-            const double rise =
-                felt({force}, x + step, x, Quantity::potential).x - felt({force}, x - step, x, Quantity::potential).x;
-            EXPECT_NEAR(-rise / 2e-5, felt({force}, x)[axis], 1e-8) << force->type();
+            EXPECT_NEAR(-(energy_at(x + step) - energy_at(x - step)) / 2e-5, pull[axis], 1e-8) << force->type();
         }
     }
 }

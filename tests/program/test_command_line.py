@@ -1,5 +1,6 @@
 import json
 import os
+import platform
 import pty
 import re
 import resource
@@ -167,10 +168,14 @@ def test_a_long_run_shows_progress_and_ctrl_c_leaves_the_good_file(program, tmp_
     assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has wide kernels")
 def test_wide_kernels_share_no_code_with_the_rest(root):
     """A shared inline function could put AVX instructions in the path of a processor that lacks them."""
+    sources = list((root / "src/core/kernels").glob("*.cpp"))
+    assert sources
     for isa in ("avx2", "avx512"):
-        for path in (root / f"build/src/CMakeFiles/kernels_{isa}.dir").rglob("*.o"):
+        for source in sources:
+            path = root / f"build/src/CMakeFiles/kernels_{isa}.dir/core/kernels/{source.name}.o"
             symbols = subprocess.run(["nm", "-C", path], check=True, text=True, capture_output=True).stdout
             assert f"motes::{isa}::install_" in symbols
             assert [line for line in symbols.splitlines() if " W " in line and f"motes::{isa}::" not in line] == []
