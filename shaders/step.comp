@@ -5,6 +5,7 @@
 layout(std430, binding = 1) buffer Counters {
     uint first_to_fail[64];  // in each step
     uint dead_ticks[2];      // the time from each death to the end of the launch, summed: a low and a high word
+    uint any_unfinished;
     uint free_counts[];      // of each block
 };
 uniform int block_index;
@@ -12,6 +13,12 @@ uniform vec2 times[65];  // at the start of each step, and at the end
 uniform float step_length;
 uniform int substeps;
 uniform int steps;
+// The steps that this dispatch takes. A particle that cannot finish them all is left as it was, with the sign bit of its
+// size set, and then taken through them one dispatch at a time.
+uniform int first_step;
+uniform int end_step;
+uniform bool only_unfinished;
+uniform int two;
 uniform uint first_salt;
 uniform uint held;
 uniform bool energy_is_stale;
@@ -19,6 +26,7 @@ uniform bool energy_is_stale;
 float lifespan;
 float energy;
 vec3 previous;
+bool out_of_passes = false;
 
 // By the bits, because a driver may assume that isnan() is false.
 bool is_finite(Particle p) {
@@ -39,10 +47,16 @@ Particle take(Particle p, float h) {
     Flight flight = Flight(p.x, p.v, q.x, q.v, h, p.size);
     bool near = false;
     for (int i = 0; i < COLLIDERS; ++i) near = near || may_touch(flight, collider_at(i * COLLIDER_NUMBERS));
-    if (near) {
+    if (near && !out_of_passes) {
         Path path = collide(flight, 0, COLLIDERS);
+        Particle unhindered = q;
         q.x = path.x;
         q.v = path.v;
+#ifdef LIMIT_REBOUNDS
+        float gain = energy_gain(q.v, potential_of(q), unhindered.v, potential_of(unhindered));
+        q.v = with_less_rebound(q.v, unhindered.v, guarded_ratio(gain, rebound_energy(q.v, unhindered.v)));
+#endif
+        out_of_passes = out_of_passes || path.left > 0.0;
         if (path.dead_for >= 0.0) lifespan = clamp(q.age - path.dead_for, 0.0, lifespan);
     }
 #endif
@@ -61,10 +75,10 @@ Particle load(int slot) {
     p.rest = vector_at(REST, slot);
 #endif
     p.mass = value_at(MASS, slot);
-    p.size = value_at(SIZE, slot);
+    p.size = abs(value_at(SIZE, slot));
     p.id = p.dice = word(ID, slot);
-    p.time = times[0].x + times[0].y;
-    p.age = age_at(times[0], slot);
+    p.time = times[first_step].x + times[first_step].y;
+    p.age = age_at(times[first_step], slot);
     previous = p.x;
 #ifdef CONSERVE_ENERGY
     energy = energy_is_stale || (word(ENERGY, slot) & 0x7fffffffu) > 0x7f800000u ? energy_of(p) : value_at(ENERGY, slot);
@@ -75,7 +89,7 @@ Particle load(int slot) {
 // Returns the first step after which it is not finite if `careful`, and otherwise `steps`. Each step takes its time
 // from the clock, so that no result depends on how steps are grouped into launches.
 int run(inout Particle p, vec2 birth, bool careful) {
-    for (int step = 0; step < steps; ++step) {
+    for (int step = first_step; step < end_step; ++step) {
         previous = p.x;
         for (int substep = 0; substep < substeps; ++substep) {
             float elapsed = float(substep) * step_length;
@@ -97,6 +111,13 @@ int run(inout Particle p, vec2 birth, bool careful) {
     return steps;
 }
 
+// Mesa's software renderer ends every loop early once an invocation has gone round 65,535 times in all.
+bool loops_were_cut() {
+    int rounds = 0;
+    for (int i = 0; i < two; ++i) rounds += i;
+    return rounds != 1;
+}
+
 void count_time_dead(float time) {
     uint ticks = uint(clamp(time / (step_length * float(substeps)), 0.0, float(steps)) * TICKS_IN_A_STEP + 0.5);
     if (ticks > 0u && atomicAdd(dead_ticks[0], ticks) > ~ticks) atomicAdd(dead_ticks[1], 1u);
@@ -110,6 +131,9 @@ void main() {
     if (first_lifespan == FREE) return;
     lifespan = first_lifespan;
 #endif
+#ifdef COLLIDERS
+    if (only_unfinished && word(SIZE, slot) < 0x80000000u) return;
+#endif
     Particle p = load(slot);
 #ifdef HAS_PINS
     if (word(STYLE, slot) >= 0x80000000u && p.id != held) {
@@ -119,9 +143,18 @@ void main() {
     {
         run(p, birth_of(slot), false);
     }
+#ifdef COLLIDERS
+    if (out_of_passes || loops_were_cut()) {
+        put(SIZE, slot, floatBitsToUint(p.size) | (only_unfinished ? 0u : 0x80000000u));
+        any_unfinished = 1u;
+        if (only_unfinished) atomicMin(first_to_fail[first_step], p.id);
+        return;
+    }
+    if (only_unfinished && end_step == steps) put(SIZE, slot, p.size);
+#endif
     if (!is_finite(p)) {
         p = load(slot);
-        int step = max(min(run(p, birth_of(slot), true), steps - 1), 0);
+        int step = max(min(run(p, birth_of(slot), true), end_step - 1), 0);
 #if MORTAL
         if (age_at(times[step + 1], slot) < lifespan * LIFE_SHARE)
 #endif
@@ -131,7 +164,7 @@ void main() {
         }
     }
 #if MORTAL
-    if (age_at(times[steps], slot) >= lifespan * LIFE_SHARE || lifespan < first_lifespan) {
+    if (age_at(times[end_step], slot) >= lifespan * LIFE_SHARE || lifespan < first_lifespan) {
         count_time_dead(age_at(times[steps], slot) - lifespan);
         put(LIFESPAN, slot, FREE);
         put(FREE_SLOTS, int(atomicAdd(free_counts[block_index], 1u)), uint(slot));

@@ -21,6 +21,7 @@ struct ForceTraits {
     bool dissipates = true;      ///< May change the total energy, potential or not.
     bool symmetric = false;      ///< Its derivatives are symmetric matrices, so conjugate gradients apply.
     bool internal = false;       ///< Acts between particles, equal and opposite.
+    bool needs_mass = false;     ///< Divides by the mass, so it cannot act on a test particle.
 };
 
 /// Accelerates particles. The forces of a system add up.

@@ -68,14 +68,16 @@ struct Value {
 
 enum class Kind { real, integer, flag, vector, direction, color, choice, text, path, reals, integers, texts, named };
 
-/// The valid numbers. The default bounds keep every value finite in float.
+inline constexpr double largest_number = std::numeric_limits<double>::max();
+
+/// The valid numbers: by default, all that are finite.
 struct Range {
-    double min = -1e30;
-    double max = 1e30;
+    double min = -largest_number;
+    double max = largest_number;
     bool excludes_min = false;
 };
-inline constexpr Range positive{0, 1e30, true};
-inline constexpr Range not_negative{0, 1e30};
+inline constexpr Range positive{0, largest_number, true};
+inline constexpr Range not_negative{0, largest_number};
 inline constexpr Range fraction{0, 1};
 
 /// One row of a parameter table. Readers, the writer, the panel, Python and the manual all come from these.

@@ -1,4 +1,5 @@
 """Forces written in Python."""
+import sys
 import threading
 from collections.abc import Callable
 from functools import cached_property
@@ -63,8 +64,8 @@ class Particles:
 class Parameter(Generic[Value]):
     """A number, flag or vector of three that appears in the viewer's panel, and can be edited there live."""
 
-    def __init__(self, default: Value, help: str = "", *, unit: str = "", group: str = "", min: float = -1e30,
-                 max: float = 1e30) -> None:
+    def __init__(self, default: Value, help: str = "", *, unit: str = "", group: str = "",
+                 min: float = -sys.float_info.max, max: float = sys.float_info.max) -> None:
         self.default, self.help, self.unit, self.group, self.min, self.max = default, help, unit, group, min, max
 
     def __set_name__(self, owner: type, name: str) -> None:

@@ -18,22 +18,23 @@ __all__ = [
 
 class PlaneShape(base.Shape):
     def __init__(
-        self, *, point: ArrayLike = ..., normal: ArrayLike = ...,
+        self, *, point: ArrayLike = ..., normal: ArrayLike = ..., rotation: ArrayLike = ..., hollow: bool = ...,
     ) -> None: ...
 
 class SphereShape(base.Shape):
     def __init__(
-        self, *, center: ArrayLike = ..., radius: float = ...,
+        self, *, center: ArrayLike = ..., radius: float = ..., rotation: ArrayLike = ..., hollow: bool = ...,
     ) -> None: ...
 
 class BoxShape(base.Shape):
     def __init__(
-        self, *, min: ArrayLike = ..., max: ArrayLike = ...,
+        self, *, min: ArrayLike = ..., max: ArrayLike = ..., rotation: ArrayLike = ..., hollow: bool = ...,
     ) -> None: ...
 
 class DiscShape(base.Shape):
     def __init__(
         self, *, center: ArrayLike = ..., normal: ArrayLike = ..., radius: float = ..., thickness: float = ...,
+        rotation: ArrayLike = ..., hollow: bool = ...,
     ) -> None: ...
 
 class HoseGenerator(base.Generator):
@@ -61,41 +62,43 @@ class RingGenerator(base.Generator):
 
 class PlaneGenerator(base.Generator):
     def __init__(
-        self, *, point: ArrayLike = ..., normal: ArrayLike = ..., extent: float = ..., rate: float | None = ...,
-        count: int | None = ..., desired_num_particles: int | None = ..., velocity: ArrayLike = ...,
-        velocity_randomness: float = ..., radial_speed: float = ..., orbit_speed: float = ..., mass: float = ...,
-        mass_randomness: float = ..., lifespan: float = ..., lifespan_randomness: float = ..., size: float = ...,
-        size_randomness: float = ..., size_power: float = ..., min_size: float = ..., color: ArrayLike = ...,
-        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
-        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        self, *, point: ArrayLike = ..., normal: ArrayLike = ..., extent: float = ..., rotation: ArrayLike = ...,
+        rate: float | None = ..., count: int | None = ..., desired_num_particles: int | None = ...,
+        velocity: ArrayLike = ..., velocity_randomness: float = ..., radial_speed: float = ...,
+        orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ..., lifespan: float = ...,
+        lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ..., size_power: float = ...,
+        min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
+        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class SphereGenerator(base.Generator):
     def __init__(
-        self, *, center: ArrayLike = ..., radius: float = ..., falloff: float = ..., rate: float | None = ...,
+        self, *, center: ArrayLike = ..., radius: float = ..., falloff: float = ..., rotation: ArrayLike = ...,
+        rate: float | None = ..., count: int | None = ..., desired_num_particles: int | None = ...,
+        velocity: ArrayLike = ..., velocity_randomness: float = ..., radial_speed: float = ...,
+        orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ..., lifespan: float = ...,
+        lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ..., size_power: float = ...,
+        min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
+        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+    ) -> None: ...
+
+class BoxGenerator(base.Generator):
+    def __init__(
+        self, *, min: ArrayLike = ..., max: ArrayLike = ..., rotation: ArrayLike = ..., rate: float | None = ...,
         count: int | None = ..., desired_num_particles: int | None = ..., velocity: ArrayLike = ...,
         velocity_randomness: float = ..., radial_speed: float = ..., orbit_speed: float = ..., mass: float = ...,
         mass_randomness: float = ..., lifespan: float = ..., lifespan_randomness: float = ..., size: float = ...,
         size_randomness: float = ..., size_power: float = ..., min_size: float = ..., color: ArrayLike = ...,
         color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
         opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
-    ) -> None: ...
-
-class BoxGenerator(base.Generator):
-    def __init__(
-        self, *, min: ArrayLike = ..., max: ArrayLike = ..., rate: float | None = ..., count: int | None = ...,
-        desired_num_particles: int | None = ..., velocity: ArrayLike = ..., velocity_randomness: float = ...,
-        radial_speed: float = ..., orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ...,
-        lifespan: float = ..., lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ...,
-        size_power: float = ..., min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
-        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
-        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class DiscGenerator(base.Generator):
     def __init__(
         self, *, center: ArrayLike = ..., normal: ArrayLike = ..., radius: float = ..., thickness: float = ...,
-        falloff: float = ..., rate: float | None = ..., count: int | None = ...,
+        falloff: float = ..., rotation: ArrayLike = ..., rate: float | None = ..., count: int | None = ...,
         desired_num_particles: int | None = ..., velocity: ArrayLike = ..., velocity_randomness: float = ...,
         radial_speed: float = ..., orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ...,
         lifespan: float = ..., lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ...,
@@ -233,26 +236,27 @@ class FormulaForceField(base.Force):
 
 class PlaneCollider(base.Collider):
     def __init__(
-        self, *, point: ArrayLike = ..., normal: ArrayLike = ..., restitution: float = ..., friction: float = ...,
-        kill: bool = ..., use_size: bool = ..., visible: bool = ...,
+        self, *, point: ArrayLike = ..., normal: ArrayLike = ..., rotation: ArrayLike = ..., hollow: bool = ...,
+        restitution: float = ..., friction: float = ..., kill: bool = ..., use_size: bool = ..., visible: bool = ...,
     ) -> None: ...
 
 class SphereCollider(base.Collider):
     def __init__(
-        self, *, center: ArrayLike = ..., radius: float = ..., restitution: float = ..., friction: float = ...,
-        kill: bool = ..., use_size: bool = ..., visible: bool = ...,
+        self, *, center: ArrayLike = ..., radius: float = ..., rotation: ArrayLike = ..., hollow: bool = ...,
+        restitution: float = ..., friction: float = ..., kill: bool = ..., use_size: bool = ..., visible: bool = ...,
     ) -> None: ...
 
 class BoxCollider(base.Collider):
     def __init__(
-        self, *, min: ArrayLike = ..., max: ArrayLike = ..., restitution: float = ..., friction: float = ...,
-        kill: bool = ..., use_size: bool = ..., visible: bool = ...,
+        self, *, min: ArrayLike = ..., max: ArrayLike = ..., rotation: ArrayLike = ..., hollow: bool = ...,
+        restitution: float = ..., friction: float = ..., kill: bool = ..., use_size: bool = ..., visible: bool = ...,
     ) -> None: ...
 
 class DiscCollider(base.Collider):
     def __init__(
         self, *, center: ArrayLike = ..., normal: ArrayLike = ..., radius: float = ..., thickness: float = ...,
-        restitution: float = ..., friction: float = ..., kill: bool = ..., use_size: bool = ..., visible: bool = ...,
+        rotation: ArrayLike = ..., hollow: bool = ..., restitution: float = ..., friction: float = ...,
+        kill: bool = ..., use_size: bool = ..., visible: bool = ...,
     ) -> None: ...
 
 class SpeedLimitConstraint(base.Constraint):

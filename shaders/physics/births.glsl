@@ -15,6 +15,12 @@ Site make_site(vec3 center, vec3 offset, vec3 axis) {
     return site;
 }
 
+// About its centre, given where the x, y and z axes go.
+Site turned(Site site, vec3 x, vec3 y, vec3 z) {
+    return make_site(site.center, x * site.offset.x + y * site.offset.y + z * site.offset.z,
+                     x * site.axis.x + y * site.axis.y + z * site.axis.z);
+}
+
 // A unit vector at right angles to another.
 vec3 tangent_of(vec3 n) { return unit_or_zero(cross(n, select(abs(n.x) < 0.7, vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0)))); }
 
@@ -81,7 +87,7 @@ Newborn newborn(Draws d, Site site, vec3 velocity, scalar velocity_randomness, s
     if (orbit_speed != 0.0) p.v += unit_or_zero(cross(site.axis, site.offset)) * orbit_speed;
     p.mass = mass * max(1.0 + mass_randomness * d.mass, real(1e-6));
     p.lifespan = real(lifespan);
-    if (lifespan <= 1e30) p.lifespan = lifespan * (1.0 + lifespan_randomness * d.lifespan);
+    if (lifespan < INFINITE) p.lifespan = lifespan * (1.0 + lifespan_randomness * d.lifespan);
     real u = d.size;
     if (size_power != 1.0) u = 2.0 * exp(log(max(0.5 + 0.5 * u, real(1e-9))) * size_power) - 1.0;
     p.size = max(size * (1.0 + size_randomness * u), real(min_size));

@@ -1,216 +1,242 @@
-// Within a step, a particle is taken to follow the parabola through the integrator's two ends. A convex solid lies
-// wholly behind the tangent plane at its nearest point, so moving only as far as that plane, again and again, finds the
-// time of impact and cannot tunnel.
+// Takes a particle through a step with colliders in the way. Its acceleration is the one that the integrator found, so
+// its path is a chain of parabolas, called legs. Before each leg, impacts are resolved one by one, hardest first, and
+// then the surfaces that it presses into become its supports. A leg ends where it could first reach any other surface.
 
-struct Collider {
-    Shape shape;
-    scalar restitution;
-    scalar friction;
-    scalar kill;
-    scalar use_size;
-};
-#define COLLIDER_NUMBERS 14
-
-Collider collider_at(int at) {
-    Collider collider;
-    collider.shape = shape_at(at);
-    collider.restitution = number(at + SHAPE_NUMBERS);
-    collider.friction = number(at + SHAPE_NUMBERS + 1);
-    collider.kill = number(at + SHAPE_NUMBERS + 2);
-    collider.use_size = number(at + SHAPE_NUMBERS + 3);
-    return collider;
-}
-
-// One step of one particle, as the integrator took it.
-struct Flight {
-    vec3 x0;
-    vec3 v0;
-    vec3 x1;
-    vec3 v1;
-    real h;
-    real size;
+// The surfaces that a particle touches.
+struct Survey {
+    Contact urgent;  // the one that it strikes hardest, or else the one that it presses hardest
+    real closing;    // the speed at which it strikes; 0 if it does not
+    real count;
+    mask buried;
+    mask killed;
 };
 
-// Whether a parabola may reach a plane, from its gap at both ends and its change of normal speed. An eighth would bound
-// its bulge; a half also covers a first-order step that has not yet moved.
-mask may_reach(real first_gap, real last_gap, real speed_change, real h) {
-    return min(first_gap, last_gap) <= 0.5 * h * abs(speed_change) && h > 0.0;
-}
-
-// Most steps need only this.
-mask may_touch(Flight f, Collider collider) {
-    Surface surface = surface_of(collider.shape, f.x0);
-    real gap = surface.gap - collider.use_size * f.size;
-    return may_reach(gap, gap + dot(f.x1 - f.x0, surface.normal), dot(f.v1 - f.v0, surface.normal), f.h);
-}
-
-// When gap + speed t + acceleration t^2 / 2 next falls through 0.
-real time_to_plane(real gap, real speed, real acceleration) {
-    real discriminant = speed * speed - 2.0 * acceleration * gap;
-    real root = sqrt(max(discriminant, real(0.0)));
-    mask closing = speed < 0.0;
-    mask arrives = select(closing, discriminant, -acceleration) > 0.0;
-    return select(arrives, select(closing, 2.0 * gap, speed + root) / select(closing, root - speed, -acceleration),
-                  real(1e30));
-}
-
-struct Path {
-    vec3 x;
-    vec3 v;
-    vec3 a;
-    vec3 support;  // the normal of the surface that it slides on, or 0
-    real left;     // of the step
-    real dead_for;  // the part of the step after it was killed; negative while it lives
-};
-
-real taxicab(vec3 d) { return abs(d.x) + abs(d.y) + abs(d.z); }
-
-vec3 shortened(vec3 v, real amount) { return v * max(1.0 - guarded_ratio(amount, length(v)), real(0.0)); }
-
-// A hop shorter than half a step is not worth taking, and ends what would be an endless series of bounces.
-real settling_speed(real normal_acceleration, real h) { return -0.25 * normal_acceleration * h; }
-
-// Motion along a surface, for the rest of a step.
-struct Slide {
-    vec3 v;
-    vec3 a;
-};
-
-// Pressed into a second surface, it can only run along the crease between the two.
-Slide along_crease(Slide slide, mask propped, vec3 n, vec3 support, real h) {
-    vec3 across = cross(n, support);
-    vec3 crease = unit_or_zero(across);
-    mask wedged = propped && dot(slide.v, support) < settling_speed(dot(slide.a, support), h) && dot(across, across) > 1e-6;
-    slide.v = select(wedged, crease * dot(slide.v, crease), slide.v);
-    slide.a = select(wedged, crease * dot(slide.a, crease), slide.a);
-    return slide;
-}
-
-// Friction that stops it does so early. Where it would turn, it starts again from rest, since one push against the final
-// direction would speed it up before the turn.
-Slide braked(Slide slide, mask rough, real deceleration, real time) {
-    real braking = deceleration * time;
-    vec3 downhill = slide.a * time;
-    vec3 last = shortened(slide.v + downhill, braking);
-    mask stops = rough && dot(last, last) == 0.0;
-    last = select(stops, vec3(0.0), last);  // it may only be too small to square
-    mask turns = rough && dot(slide.v, last) < 0.0;
-    if (any_lane(turns)) {
-        last = select(turns, shortened(downhill, braking), last);
-        slide.v = select(turns, vec3(0.0), slide.v);
+Survey survey(Setting s, Path path, Supports supports) {
+    vec3 a = s.pull;
+    if (supports.any_first) {
+        Reaction held = hold_up(supports, path.v, s.pull);
+        a = held.along + held.across;
     }
-    if (any_lane(stops && taxicab(slide.v) > 0.0)) {
-        real share = min(guarded_ratio(length(slide.v), length(downhill) + braking), real(1.0));
-        slide.v = select(stops, slide.v * share, slide.v);
+    Survey found;
+    found.urgent = no_contact();
+    found.closing = found.count = real(0.0);
+    found.buried = found.killed = mask(false);
+    real hardest = real(0.0);
+    for (int i = 0; i < s.count; ++i) {
+        Contact contact = contact_with(s, i, path);
+        real touch = TOUCH * contact.surface.grain;
+        mask touching = path.left > 0.0 && contact.surface.gap <= touch;
+        if (!any_lane(touching)) continue;
+        real closing = -dot(path.v - contact.surface.velocity, contact.surface.normal);
+        real load = pressing(contact.surface, path.v, a);
+        real noise = speed_noise_at(s, contact.surface);
+        mask strikes = touching && closing > noise;
+        mask grazes = touching && abs(closing) <= noise;
+        found.count = select(touching, found.count + 1.0, found.count);
+        found.buried = found.buried || (touching && contact.surface.gap < -touch);
+        if (collider_of(s, i).kill != 0.0) {
+            mask inside = touching && contact.surface.gap < -(touch + s.skin);
+            found.killed = found.killed || inside || strikes || (grazes && load >= -s.pull_noise);
+            continue;
+        }
+        // Of two surfaces that differ only by rounding, the earlier counts.
+        mask is_new = contact.index != supports.first.index && contact.index != supports.second.index &&
+                      supports.changes < MOST_CHANGES;
+        mask strikes_harder = strikes && closing > found.closing + s.speed_noise;
+        // Sliding on one surface, it does not leave another for less than half a step.
+        mask stays = grazes || (touching && !strikes && supports.first.index >= 0.0 && -closing < 0.25 * load);
+        mask presses_harder = stays && is_new && found.closing == 0.0 && load > hardest + s.pull_noise;
+        take_contact(found.urgent, strikes_harder || presses_harder, contact);
+        found.closing = select(strikes_harder, closing, found.closing);
+        hardest = select(presses_harder, load, hardest);
     }
-    slide.a = select(rough, (last - slide.v) * guarded_ratio(real(1.0), time), slide.a);
-    return slide;
+    return found;
 }
 
-// `pull` is the acceleration in free flight. Explicit Euler lags behind its own velocity, and so gains twice that lag in
-// speed over any flight; `lag` takes it back.
-Path rebound(Path path, vec3 n, vec3 pull, vec3 lag, real restitution, real friction, real h) {
-    real vn = dot(path.v, n);
-    real an = dot(pull, n);
-    real impact = max(-vn, real(0.0));
-    real away = restitution * max(impact - 2.0 * max(dot(lag, n), real(0.0)), real(0.0));
-    mask settles = away < settling_speed(an, h);
-    away = select(settles, real(0.0), away);
-    vec3 sliding = path.v - n * vn;
-    mask rough = friction > 0.0;
-    if (any_lane(rough)) sliding = select(rough, shortened(sliding, friction * (impact + away)), sliding);
-    path.a = pull;
-    if (any_lane(settles)) {
-        Slide slide;
-        slide.v = sliding;
-        slide.a = pull - n * an;
-        mask propped = settles && dot(slide.a, path.support) < 0.0;
-        if (any_lane(propped)) slide = along_crease(slide, propped, n, path.support, h);
-        if (any_lane(rough)) slide = braked(slide, rough && settles, -friction * an, path.left);
-        sliding = slide.v;
-        path.a = select(settles, slide.a, pull);
-        path.support = select(settles, n, path.support);
-    }
-    path.v = sliding + n * away;
-    return path;
+// The speed at which a particle leaves a surface that it strikes.
+real bounce_speed(Setting s, Path path, Contact contact, real closing) {
+    // Explicit Euler lags behind its own velocity, and so gains twice that lag in speed over any flight.
+    real away =
+        contact.restitution * max(closing - 2.0 * max(dot(path.lag, contact.surface.normal), real(0.0)), real(0.0));
+    // Ever smaller bounces would never end, so one that the pull would end within half a step is not taken. Nor is a
+    // skip of a thousandth of a radian round a bowl.
+    real bend = fall(contact.surface, path.v);
+    real pull = -min(dot(s.pull, contact.surface.normal), dot(path.a, contact.surface.normal));
+    mask settles = away < 0.25 * (pull - max(bend, real(0.0)));
+    if (HAS_CURVES) settles = settles || (away < -0.25 * bend && away * away < 1e-6 * dot(path.v, path.v));
+    return select(settles, real(0.0), away);
 }
 
-// The step again, with `count` colliders packed from `at` in the way.
+// When a leg could first reach a surface, by the plane, sphere or cylinder that has the whole solid behind it.
+real time_to_surface(Setting s, Surface surface, real gap, vec3 v, real speed, Leg leg) {
+    real acceleration = dot(leg.a, surface.normal) + s.pull_noise;
+    gap = gap * s.per_metre;
+    if (HAS_CURVES && any_lane(surface.encloses)) {
+        // Bounds the squared distance moved across the axis, over the squared time.
+        vec3 w = HAS_EDGES ? across_axis(v, surface.axis) : v;
+        vec3 b = (HAS_EDGES ? across_axis(leg.a, surface.axis) : leg.a) * leg.time;
+        real least = max(dot(w, w) + min(dot(w, b), real(0.0)), real(0.0));
+        real most = dot(w, w) + max(dot(w, b) + 0.25 * dot(b, b), real(0.0));
+        real sweep = select(surface.curvature > 0.0, least, most);
+        acceleration = select(surface.encloses, acceleration + surface.curvature * sweep, acceleration);
+        gap = select(surface.encloses, gap * (1.0 - 0.5 * gap * surface.curvature), gap);
+    }
+    return time_to_fall(gap, speed, acceleration);
+}
+
+// What lies along a leg.
+struct Ahead {
+    real time;     // for which it is clear
+    mask stalls;   // a surface that it touches already cuts it far short, so it was planned too far ahead
+    mask lagging;  // it must be planned again without the lag
+};
+
+Ahead look_ahead(Setting s, Path path, Supports supports, Leg leg, mask going) {
+    Ahead ahead;
+    ahead.time = leg.time;
+    ahead.stalls = ahead.lagging = mask(false);
+    for (int i = 0; i < s.count; ++i) {
+        Collider collider = collider_of(s, i);
+        mask in_the_way = going && supports.first.index != scalar(i) && supports.second.index != scalar(i);
+        if (!has_edges(collider.shape) && !any_lane(in_the_way)) continue;
+        Surface surface = barrier(s, collider, path.x, path.grain);
+        real grain = surface.grain;
+        mask touching = going && surface.gap <= TOUCH * grain;
+        mask beside = going && surface.gap <= (TOUCH + FLUSH) * grain;
+        if (has_edges(collider.shape) && any_lane(beside)) {
+            real edge = time_to_edge(collider.shape, path.x, path.v + leg.lag, leg.a, s.per_metre, TOUCH * grain);
+            ahead.time = select(beside, min(ahead.time, edge), ahead.time);
+        }
+        vec3 v = path.v - surface.velocity;
+        real speed = dot(v, surface.normal);
+        real lag_speed = dot(leg.lag, surface.normal);
+        mask grazes = touching && speed <= speed_noise_at(s, surface);
+        // Along a surface, or off an edge, a leg would take no time unless it may dip into the rounding.
+        mask dips = grazes || (touching && surface.curvature > 0.0 && !surface.encloses);
+        real gap = select(dips, max(surface.gap + grain, 0.25 * grain), max(surface.gap, real(0.0)));
+        speed = select(grazes, real(0.0), select(touching, speed, speed + lag_speed));
+        real time = time_to_surface(s, surface, gap, v + leg.lag, speed, leg);
+        ahead.time = select(in_the_way, min(ahead.time, time), ahead.time);
+        ahead.stalls = ahead.stalls || (in_the_way && touching && time < 0.25 * leg.time);
+        // The lag goes where it would take the particle into a surface, or round a curve that its velocity does not
+        // follow.
+        real lag_turn = abs(surface.curvature) * taxicab(leg.lag);
+        mask strays = (in_the_way && grazes && lag_turn > 0.0) || (!surface.encloses && lag_turn > MOST_TURN);
+        ahead.lagging = ahead.lagging || (touching && (strays || (in_the_way && lag_speed * s.metres < -grain)));
+    }
+    return ahead;
+}
+
+// Whether moving by `lift` would enter a surface.
+RARE mask is_blocked(Setting s, vec3 x, vec3 lift, real grain) {
+    mask blocked = mask(false);
+    for (int i = 0; i < s.count; ++i) {
+        Surface surface = barrier(s, collider_of(s, i), x, grain);
+        real deeper = dot(lift, surface.normal);
+        blocked = blocked || max(deeper, surface.gap + deeper) < -surface.grain;
+    }
+    return blocked;
+}
+
+// Finds the supports again at the end of a curved leg, and the lift that puts the particle back on them. The result is
+// false where that would take it into another surface, and the leg has strayed too far to go without.
+mask find_seat(Setting s, Path path, INOUT(Supports) supports, INOUT(vec3) lift) {
+    real first_gap = supports.first.surface.gap;
+    real second_gap = supports.second.surface.gap;
+    real room = real(INFINITE);
+    for (int i = 0; i < s.count; ++i) {
+        Surface surface = barrier(s, collider_of(s, i), path.x, path.grain);
+        mask is_first = supports.first.index == scalar(i);
+        mask is_second = supports.second.index == scalar(i);
+        take_surface(supports.first.surface, is_first, surface);
+        if (supports.any_second) take_surface(supports.second.surface, is_second, surface);
+        room = select(is_first || is_second, room, min(room, surface.gap));
+    }
+    lift = lift_onto(supports);
+    mask cramped = room < taxicab(lift);
+    if (!any_lane(cramped)) return mask(true);
+    mask blocked = cramped && is_blocked(s, path.x, lift, path.grain);
+    lift = select(blocked, vec3(0.0), lift);
+    real strayed = max(abs(supports.first.surface.gap - first_gap), abs(supports.second.surface.gap - second_gap));
+    return !blocked || strayed <= TOUCH * max(supports.first.surface.grain, supports.second.surface.grain);
+}
+
+// Takes one leg, in the lanes that are `going`.
+void travel(Setting s, INOUT(Path) path, Supports supports, mask going) {
+    Leg leg = plan_leg(s, path, supports);
+    Ahead ahead = look_ahead(s, path, supports, leg, going);
+    real time = select(ahead.lagging, real(0.0), ahead.time);
+    Path next = along_leg(s, path, leg, time);
+    mask curved = going && is_curved(supports, leg);
+    mask taken = going;
+    if (HAS_CURVES && any_lane(curved)) {
+        vec3 lift;
+        mask seated = find_seat(s, next, supports, lift);
+        taken = going && (seated || !curved);
+        reseat(s, next, path.v, leg, time, supports, lift, curved);
+    }
+    path.x = select(taken, next.x, path.x);
+    path.v = select(taken, next.v, path.v);
+    path.a = select(taken, leg.a, path.a);
+    path.left = select(taken, path.left - time, path.left);
+    path.lag = select(ahead.lagging, vec3(0.0), path.lag);
+    real horizon = select(ahead.stalls, max(4.0 * time, 0.25 * leg.time), 2.0 * path.horizon);
+    path.horizon = select(going, min(select(taken, horizon, 0.5 * time), real(1.0)), path.horizon);
+    path.grain = max(path.grain, EPSILON * taxicab(path.x));
+}
+
+// `struck` is the surface that it struck last, at this same place.
+void strike(Setting s, INOUT(Path) path, INOUT(Contact) struck, Contact contact, real closing, mask strikes) {
+    real away = bounce_speed(s, path, contact, closing);
+    contact.restitution = select(away > 0.0, contact.restitution, real(0.0));
+    mask together = strikes && struck.index >= 0.0;
+    if (any_lane(together))
+        together = together && collapses(struck, dot(path.v, struck.surface.normal) - s.speed_noise, contact, closing);
+    path.v = select(strikes, rebound(path.v, contact, away, together, struck), path.v);
+    path.lag = select(strikes, across_axis(path.lag, contact.surface.normal), path.lag);
+    take_contact(struck, strikes, contact);
+}
+
+// The step again, with `count` colliders packed from `at` in the way. The result is in metres and seconds. It has
+// time `left` only if it ran out of passes.
 Path collide(Flight f, int at, int count) {
-    Path path;
-    path.x = f.x0;
-    path.v = f.v0;
-    vec3 pull = (f.v1 - f.v0) / f.h;
-    path.a = pull;
-    path.support = vec3(0.0);
-    path.left = f.h;
-    path.dead_for = real(-1.0);
-    // Until the first contact, a low-order integrator's path differs from its own velocity by this much.
-    vec3 lag = (f.x1 - f.x0) / f.h - (f.v0 + f.v1) * 0.5;
-    real reach = taxicab(f.x0) + taxicab(f.x1) + taxicab(f.v1) * f.h;
-    real speed_noise = 8.0 * EPSILON * (taxicab(f.v0) + taxicab(f.v1));
-    real acceleration_noise = 8.0 * EPSILON * taxicab(path.a);
-    mask touched = f.h < 0.0;
-
-    for (int pass = 0; pass < 64 && any_lane(path.left > 0.0); ++pass) {
-        mask moving = path.left > 0.0;
-        real when = path.left;
-        mask hit = f.h < 0.0;
-        vec3 normal = vec3(0.0);
-        real restitution = real(0.0);
-        real friction = real(0.0);
-        real kill = real(0.0);
-        for (int i = 0; i < count; ++i) {
-            Collider collider = collider_at(at + i * COLLIDER_NUMBERS);
-            Surface surface = surface_of(collider.shape, path.x);
-            real gap = surface.gap - collider.use_size * f.size;
-            mask touching = moving && gap <= 8.0 * EPSILON * (reach + collider.shape.scale);
-            touched = touched || touching;
-            real vn = dot(path.v, surface.normal);
-            real an = dot(path.a, surface.normal);
-            mask pressed = an < -acceleration_noise;
-            mask strikes = touching && !hit &&
-                           (vn < -speed_noise || (pressed && vn < settling_speed(an, f.h)) || real(collider.kill) > 0.0);
-            mask approaches = moving && !strikes && (pressed || !touching);
-            if (any_lane(approaches)) {
-                real speed = vn + select(touched, real(0.0), dot(lag, surface.normal));
-                when = select(approaches, min(when, time_to_plane(max(gap, real(0.0)), speed, an)), when);
-            }
-            when = select(strikes, real(0.0), when);
-            normal = select(strikes, surface.normal, normal);
-            restitution = select(strikes, real(collider.restitution), restitution);
-            friction = select(strikes, real(collider.friction), friction);
-            kill = select(strikes, real(collider.kill), kill);
-            hit = hit || strikes;
+    Setting s = setting_of(f, at, count);
+    Path path = start_of(s, f);
+    Supports supports = no_supports();
+    Contact struck = no_contact();
+    mask touched = mask(false);
+    // Each pass deals with one surface, and then takes a leg if no other is left to deal with.
+    for (int pass = 0; pass < MOST_PASSES; ++pass) {
+        Survey found = survey(s, path, supports);
+        touched = touched || found.count > 0.0;
+        path.dead_for = select(found.killed, path.left * f.h, path.dead_for);
+        path.left = select(found.killed, real(0.0), path.left);
+        mask ready = path.left > 0.0;
+        if (pass == 0 && any_lane(ready && found.buried)) {
+            mask buried = ready && found.buried;
+            path.x = select(buried, unburied(s, path.x, buried, path.grain), path.x);
+            path.lag = select(buried, vec3(0.0), path.lag);
+            ready = ready && !buried;
         }
-        path.x += (path.v + select(touched, vec3(0.0), lag) + path.a * (0.5 * when)) * when;
-        path.v += path.a * when;
-        path.left = path.left - when;
-        if (any_lane(hit)) {
-            Path after = rebound(path, normal, pull, lag, restitution, friction, f.h);
-            path.v = select(hit, after.v, path.v);
-            path.a = select(hit, after.a, path.a);
-            path.support = select(hit, after.support, path.support);
-            path.dead_for = select(kill > 0.0, path.left, path.dead_for);
-            path.left = select(kill > 0.0, real(0.0), path.left);
+        mask meets = ready && found.urgent.index >= 0.0;
+        mask strikes = meets && found.closing > 0.0;
+        mask leans = meets && !strikes;
+        mask alone = found.count == 1.0;
+        if (any_lane(meets)) path.x = onto_flat(path.x, found.urgent.surface, meets, strikes);
+        if (any_lane(strikes)) {
+            strike(s, path, struck, found.urgent, found.closing, strikes);
+            drop_supports(supports, strikes);
+            mask settles = strikes && alone && struck.restitution == 0.0;
+            leans = leans || (settles && pressing(found.urgent.surface, path.v, s.pull) > s.pull_noise);
         }
+        if (any_lane(leans)) lean(s, path, supports, found.urgent, leans);
+        mask going = ready && (!meets || alone || (leans && found.count == 2.0 && supports.second.index >= 0.0));
+        if (any_lane(going)) travel(s, path, supports, going);
+        if (!any_lane(path.left > 0.0)) break;
+        drop_supports(supports, going);
+        struck.index = select(going, real(-1.0), struck.index);
     }
-    // Time is left over only in a corner that holds it fast.
-    path.v = select(path.left > 0.0, vec3(0.0), select(touched, path.v, f.v1));
-    path.x = select(touched || path.left > 0.0, path.x, f.x1);
-
-    // Rounding, or a birth inside, may leave it below a surface. Leaving one solid may enter its neighbour.
-    mask buried = f.h > 0.0;
-    for (int pass = 0; pass < 32 && any_lane(buried); ++pass) {
-        buried = f.h < 0.0;
-        for (int i = 0; i < count; ++i) {
-            Collider collider = collider_at(at + i * COLLIDER_NUMBERS);
-            Surface surface = surface_of(collider.shape, path.x);
-            real gap = surface.gap - collider.use_size * f.size;
-            real lift = 2.0 * EPSILON * (taxicab(path.x) + collider.shape.scale) - gap;
-            path.x = select(gap < 0.0, path.x + surface.normal * lift, path.x);
-            buried = buried || gap < 0.0;
-        }
-    }
+    path.x = select(touched, path.x, f.x1);
+    path.v = select(touched, path.v * s.speed_unit, f.v1);
     return path;
 }

@@ -7,29 +7,32 @@ real gravity_potential(Particle p, vec3 acceleration) { return -dot(acceleration
 vec3 constant_force(Particle p, vec3 force) { return force * (1.0 / p.mass); }
 real constant_potential(Particle p, vec3 force) { return -dot(force, p.x) / p.mass; }
 
-// r to the power n, given r squared; 0 at r = 0.
-real radius_power(real r2, scalar n) {
-    if (n == 1.0) return sqrt(r2);
-    if (n == 2.0) return r2;
-    if (n == -1.0) return guarded_ratio(real(1.0), sqrt(r2));
-    if (n == -2.0) return guarded_ratio(real(1.0), r2);
-    if (n == -3.0) return guarded_ratio(real(1.0), r2 * sqrt(r2));
-    return select(r2 > TINY, exp(log(max(r2, real(TINY))) * (0.5 * n)), real(0.0));
+// factor r^n, and 0 at r = 0. The factor comes in first, since r^n alone may be out of range.
+real times_power(real factor, real r, scalar n) {
+    if (n == 0.0) return factor;
+    if (n == 1.0) return factor * r;
+    if (n == 2.0) return factor * r * r;
+    real per_r = guarded_ratio(real(1.0), r);
+    if (n == -1.0) return factor * per_r;
+    if (n == -2.0) return factor * per_r * per_r;
+    if (n == -3.0) return factor * per_r * per_r * per_r;
+    real root = select(r >= SMALLEST, exp(log(max(r, real(SMALLEST))) * (0.5 * n)), real(0.0));
+    return factor * root * root;
 }
 
 vec3 radial_force(Particle p, scalar magnitude, vec3 center, scalar power) {
     vec3 d = center - p.x;
     if (power == 1.0) return d * (magnitude / p.mass);
-    return d * (magnitude / p.mass * radius_power(dot(d, d), power - 1.0));
+    return d * (times_power(real(magnitude), norm(d), power - 1.0) / p.mass);
 }
 real radial_potential(Particle p, scalar magnitude, vec3 center, scalar power) {
-    vec3 d = center - p.x;
-    if (power == -1.0) return 0.5 * magnitude / p.mass * log(max(dot(d, d), real(TINY)));
-    return magnitude / (power + 1.0) / p.mass * radius_power(dot(d, d), power + 1.0);
+    real r = norm(center - p.x);
+    if (power == -1.0) return magnitude / p.mass * log(max(r, real(SMALLEST)));
+    return times_power(real(magnitude / (power + 1.0)), r, power + 1.0) / p.mass;
 }
 
-vec3 vertical_force(Particle p, scalar magnitude) { return vec3(0.0, -magnitude * p.x.y / p.mass, 0.0); }
-real vertical_potential(Particle p, scalar magnitude) { return 0.5 * magnitude * p.x.y * p.x.y / p.mass; }
+vec3 vertical_force(Particle p, scalar magnitude) { return vec3(0.0, -magnitude / p.mass * p.x.y, 0.0); }
+real vertical_potential(Particle p, scalar magnitude) { return 0.5 * magnitude / p.mass * p.x.y * p.x.y; }
 
 vec3 wind_force(Particle p, scalar magnitude, vec3 steady, vec3 gusts, scalar wavelength, scalar frequency) {
     return (steady + gusts * curl_noise(p.x * (1.0 / wavelength), p.time * frequency)) * (magnitude / p.mass);
@@ -39,35 +42,34 @@ vec3 turbulence_force(Particle p, scalar strength, scalar wavelength, scalar fre
     return curl_noise(p.x * (1.0 / wavelength), p.time * frequency) * strength;
 }
 
-real softened_square(vec3 d, scalar softening) { return softening * softening + d.x * d.x + d.y * d.y + d.z * d.z; }
-
 vec3 attractor_force(Particle p, vec3 position, scalar strength, scalar softening, scalar min_distance,
                      scalar max_distance) {
     vec3 d = position - p.x;
-    real r2 = softened_square(d, softening);
-    real r = sqrt(r2);
-    // A sum, not ||, so that the compiler makes both comparisons once, outside its loop.
-    if (int(min_distance > 0.0) + int(max_distance <= 1e30) != 0) {
-        real felt = clamp(r, real(min_distance), real(max_distance));
-        r2 = felt * felt;
+    // Far from a strength of 1, the cube of an orbit's radius may be out of range. A sum, not ||, so that the compiler
+    // makes these comparisons once, outside its loop.
+    scalar square = strength * strength;
+    if (int(min_distance > 0.0) + int(max_distance < INFINITE) + int(square > ZOOM) + int(square < 1.0 / ZOOM) == 0) {
+        real r2 = softened_square(d, real(softening));
+        return d * guarded_ratio(strength, r2 * sqrt(r2));
     }
-    return d * guarded_ratio(strength, r2 * r);
+    real r = softened_norm(d, softening);
+    real felt = clamp(r, real(min_distance), real(max_distance));
+    return (d * guarded_ratio(real(1.0), r)) * times_power(real(strength), felt, -2.0);
 }
 real attractor_potential(Particle p, vec3 position, scalar strength, scalar softening, scalar min_distance,
                          scalar max_distance) {
-    vec3 d = position - p.x;
-    real r = sqrt(softened_square(d, softening));
+    real r = softened_norm(position - p.x, softening);
     real felt = clamp(r, real(min_distance), real(max_distance));
     return guarded_ratio(strength, felt) * (guarded_ratio(r - felt, felt) - 1.0);
 }
 
 vec3 drag_force(Particle p, scalar linear, scalar quadratic) {
     if (quadratic == 0.0) return p.v * (-linear / p.mass);
-    return p.v * (-(linear + quadratic * length(p.v)) / p.mass);
+    return p.v * (-(linear + quadratic * norm(p.v)) / p.mass);
 }
 
 vec3 buoyancy_force(Particle p, scalar density, vec3 gravity) {
-    return gravity * (-4.18879020478639 * density * p.size * p.size * p.size / p.mass);
+    return gravity * (-4.18879020478639 * density * p.size / p.mass * p.size * p.size);
 }
 real buoyancy_potential(Particle p, scalar density, vec3 gravity) {
     return -dot(buoyancy_force(p, density, gravity), p.x);
@@ -76,7 +78,13 @@ real buoyancy_potential(Particle p, scalar density, vec3 gravity) {
 vec3 vortex_force(Particle p, vec3 center, vec3 axis, scalar strength, scalar pull, scalar radius) {
     vec3 d = p.x - center;
     d -= axis * dot(d, axis);
-    return (cross(axis, d) * strength - d * pull) * guarded_ratio(real(1.0), dot(d, d) + radius * radius);
+    real square = dot(d, d) + radius * radius;
+    vec3 spread = d * (1.0 / square);
+    if (any_lane(is_out_of_range(square))) {
+        real per_r = guarded_ratio(real(1.0), softened_norm(d, radius));
+        spread = select(is_out_of_range(square), d * per_r * per_r, spread);
+    }
+    return cross(axis, spread) * strength - spread * pull;
 }
 
 vec3 rest_shape_force(Particle p, scalar stiffness, scalar damping) {

@@ -164,7 +164,6 @@ private:
             if (!Conservation(simulation.engine(i).plan()).energy || row.error == forever) return;
             change += ledgers[i].change().energy;
         }
-        if (change == 0) row.energy_drift = 0;
         if (energy_scale_ > 0) row.energy_drift = change / energy_scale_;
     }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "core/float_fit.hpp"
 #include "core/stability.hpp"
 
 namespace motes::cli {
@@ -18,6 +19,7 @@ std::string emission_of(const Generator& generator) {
 void check(const Options& options) {
     const Scene scene = load(options);
     if (options.toml) return fmt::print("{}", to_toml(scene));
+    check_float_fit(scene);
     fmt::print("{}: {} system{}, dt {}, {}\n", options.scene, scene.systems.size(),
                scene.systems.size() == 1 ? "" : "s", scene.real("dt"), scene.text("precision"));
     for (std::size_t i = 0; i < scene.systems.size(); ++i) {

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/emitter.hpp"
+#include "core/lengths.hpp"
 #include "motes/limits.hpp"
 
 namespace motes {
@@ -73,6 +74,10 @@ const std::array<Neighbour, 12> neighbours{{{{1, 0, 0}, 0},
                                             {{2, 0, 0}, 2},
                                             {{0, 2, 0}, 2},
                                             {{0, 0, 2}, 2}}};
+
+Vec3 stiffnesses_of(const Generator& body) {
+    return body.type() == "chain" ? Vec3(body.real("stiffness"), 0, 0) : body.vector("stiffness");
+}
 
 void add_surface(const Lattice& lattice, Topology& topology) {
     lattice.for_each([&](const Cell& cell) {
@@ -195,6 +200,15 @@ Generator miniature_of(Generator body) {
     return scaled_down(std::move(body), count);
 }
 
+Generator few_of(Generator generator, std::size_t count) {
+    if (generator.is_body()) return generator.type() == "points" ? miniature_of(generator) : patch_of(generator);
+    if (generator.has("count") && generator.integer("count") < count) return generator;
+    generator.set("rate", {});
+    generator.set("desired_num_particles", {});
+    generator.set("count", count);
+    return generator;
+}
+
 Generator patch_of(const Generator& body) {
     constexpr double most = 4096;
     const Lattice whole(body);
@@ -212,17 +226,28 @@ Generator patch_of(const Generator& body) {
     return scaled_down(std::move(patch), body_size(body));
 }
 
+Vec3 spring_reach(const Generator& body) {
+    Vec3 reach(0);
+    if (body.type() == "points") return reach;
+    const Lattice lattice(body);
+    for (const auto& [offset, kind] : neighbours) {
+        if (stiffnesses_of(body)[static_cast<int>(kind)] > 0 && lattice.holds(glm::abs(offset)))
+            reach = glm::max(reach, glm::abs(lattice.span(offset)));
+    }
+    return reach;
+}
+
 Topology connect(const Generator& body) {
     Topology topology;
     if (body.type() == "points") return topology;
     const Lattice lattice(body);
-    const Vec3 stiffness = body.type() == "chain" ? Vec3(body.real("stiffness"), 0, 0) : body.vector("stiffness");
+    const Vec3 stiffness = stiffnesses_of(body);
     const double damping = body.real("damping");
     topology.springs.reserve(static_cast<std::size_t>(lattice.most_springs()));
     for (const auto& [offset, kind] : neighbours) {
         const double k = stiffness[static_cast<int>(kind)];
         if (k == 0) continue;
-        const double length = glm::length(lattice.span(offset));
+        const double length = length_of(lattice.span(offset));
         lattice.for_each([&, offset = offset](const Cell& cell) {
             if (!lattice.holds(cell + offset)) return;
             topology.springs.push_back({lattice.index(cell), lattice.index(cell + offset), length, k, damping});

@@ -26,6 +26,11 @@ constexpr ForceTraits pairwise{.reads_velocity = false,
                                .dissipates = false,
                                .internal = true};
 
+constexpr ForceTraits per_mass(ForceTraits traits) {
+    traits.needs_mass = true;
+    return traits;
+}
+
 void refine_by_damping(const Settings& force, ForceTraits& traits) {
     traits.reads_velocity = traits.dissipates = force.real("damping") > 0;
 }
@@ -47,17 +52,17 @@ const std::vector<ForceType>& force_types() {
             {{"constant",
               "The same force on every particle, so heavy ones respond less.",
               {{"force", Kind::vector, {0, 0, 0}, "N", "The force."}}},
-             uniform},
+             per_mass(uniform)},
             {{"radial",
               "A pull toward a centre, of magnitude times distance to a power.",
               {{"magnitude", Kind::real, 1, "N", "The pull at 1 m. Negative pushes away."},
                center,
                {"power", Kind::real, 1, "", "1 is a spring, 0 a constant pull, -2 an inverse square.", {-16, 16}}}},
-             conservative},
+             per_mass(conservative)},
             {{"vertical",
               "A spring toward the plane y = 0.",
               {{"magnitude", Kind::real, 1, "N/m", "The pull at 1 m."}}},
-             conservative},
+             per_mass(conservative)},
             {{"wind",
               "Gusts that vary smoothly in space and time, over an optional steady breeze.",
               {{"magnitude", Kind::real, 1, "N", "Multiplies both the steady part and the gusts."},
@@ -65,7 +70,7 @@ const std::vector<ForceType>& force_types() {
                {"gusts", Kind::vector, {0.6, 0.15, 0.2}, "", "The weight of the gusts on each axis."},
                {"wavelength", Kind::real, 12, "m", "Of the largest gusts.", positive},
                {"frequency", Kind::real, 0.45, "1/s", "How fast the gusts change.", not_negative}}},
-             noisy},
+             per_mass(noisy)},
             {{"turbulence",
               "Curl noise: eddies that stir particles without gathering them.",
               {{"strength", Kind::real, 1, "m/s^2", "The RMS acceleration."},
@@ -96,12 +101,12 @@ const std::vector<ForceType>& force_types() {
               "Resistance to motion: (linear + quadratic * speed) * velocity.",
               {{"linear", Kind::real, 0, "N s/m", "Force for each unit of speed.", not_negative},
                {"quadratic", Kind::real, 0, "N s^2/m^2", "Force for each unit of speed squared.", not_negative}}},
-             resisting},
+             per_mass(resisting)},
             {{"buoyancy",
               "The weight of the fluid that a ball of the particle's size displaces.",
               {{"density", Kind::real, 1, "kg/m^3", "Of the fluid.", not_negative},
                {"gravity", Kind::vector, {0, -9.81, 0}, "m/s^2", "That acts on the fluid."}}},
-             uniform},
+             per_mass(uniform)},
             {{"vortex",
               "A push around an axis, fading as 1 / distance outside its core.",
               {center,
@@ -111,7 +116,7 @@ const std::vector<ForceType>& force_types() {
                {"radius", Kind::real, 1, "m", "Of the core.", not_negative}}},
              swirling},
             {{"rest_shape", "A spring from each particle to its place of birth.", {stiffness, damping}},
-             tethered,
+             per_mass(tethered),
              refine_by_damping},
             {{"springs",
               "Hooke springs between pairs of particles.",
@@ -130,7 +135,7 @@ const std::vector<ForceType>& force_types() {
                       if (ends[i] == ends[i + 1]) throw InputError("'pairs' joins a particle to itself", "pairs");
                   }
               }},
-             pairwise,
+             per_mass(pairwise),
              [](const Settings& force, ForceTraits& traits) {
                  traits.reads_rest = traits.symmetric = true;
                  refine_by_damping(force, traits);

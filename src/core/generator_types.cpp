@@ -50,7 +50,7 @@ std::shared_ptr<const Schema> random_type(Schema schema) {
         {"velocity_randomness", Kind::real, 0, "m/s", "Plus or minus, on each axis.", not_negative},
         {"radial_speed", Kind::real, 0, "m/s", "Added away from the generator's centre."},
         {"orbit_speed", Kind::real, 0, "m/s", "Added around its normal, or around y."},
-        {"mass", Kind::real, 1, "kg", "Of a particle.", positive},
+        {"mass", Kind::real, 1, "kg", "Of a particle. 0 makes a test particle.", not_negative},
         {"mass_randomness", Kind::real, 0, "", "Plus or minus, as a share of the mass.", fraction},
         lifespan(),
         {"lifespan_randomness", Kind::real, 0, "", "Plus or minus, as a share of the lifespan.", not_negative},
@@ -85,7 +85,10 @@ std::shared_ptr<const Schema> body_type(Schema schema) {
 }
 
 Schema shape_type(std::string_view name, std::string help, const Parameters& more) {
-    Schema schema = extended(*find_schema(Shape::types(), "shape", name), more);
+    Schema schema = *find_schema(Shape::types(), "shape", name);
+    std::erase_if(schema.parameters, [](const Parameter& parameter) { return parameter.name == "hollow"; });
+    // The type's own parameters come first, as its formula's arguments.
+    schema.parameters.insert(schema.parameters.end() - 1, more.begin(), more.end());
     schema.help = std::move(help);
     return schema;
 }
@@ -135,9 +138,9 @@ const Schemas& Generator::types() {
                  "Particles that you list, or that a CSV or PLY file does.",
                  {rows_of(3, {"positions", Kind::reals, List(), "m", "One for each particle."}),
                   rows_of(3, {"velocities", Kind::reals, {}, "m/s", "One for each particle, added to `velocity`."}),
-                  {"mass", Kind::real, {}, "kg", "Of each particle. 1 if nothing else is set.", positive},
-                  {"masses", Kind::reals, {}, "kg", "One for each particle.", positive},
-                  {"total_mass", Kind::real, {}, "kg", "Shared equally.", positive},
+                  {"mass", Kind::real, {}, "kg", "Of each particle. 1 if nothing else is set.", not_negative},
+                  {"masses", Kind::reals, {}, "kg", "One for each particle.", not_negative},
+                  {"total_mass", Kind::real, {}, "kg", "Shared equally.", not_negative},
                   rows_of(3, {"colors", Kind::reals, {}, "", "One for each particle, in place of `color`.", fraction}),
                   {"file", Kind::path, "", "", "A .csv or .ply file that gives these lists."}},
                  [](const Settings& points) {

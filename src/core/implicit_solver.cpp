@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "core/lengths.hpp"
+
 namespace motes {
 
-/// Vector operations on a range of particles. Dot products weigh by mass, under which the matrix is symmetric.
+/// Vector operations on a range of particles. Dot products weigh by `weights_`.
 template <class T>
 struct ImplicitSolver<T>::Chunk {
     const ImplicitSolver& solver;
@@ -20,9 +22,7 @@ struct ImplicitSolver<T>::Chunk {
         }
     }
     void copy(Out out, In in) const { kernel.copy(count, in.from(first), out.from(first)); }
-    double dot(In a, In b) const {
-        return kernel.dot(count, a.from(first), b.from(first), solver.forces_->tile.mass + first);
-    }
+    double dot(In a, In b) const { return kernel.dot(count, a.from(first), b.from(first), solver.weights_ + first); }
     Blocks<T> part(const Blocks<T>& b) const { return {b[0].from(first), b[1].from(first), b[2].from(first)}; }
     void multiply(Out out, const Blocks<T>& blocks, In in) const {
         kernel.multiply(count, part(blocks), in.from(first), out.from(first));
@@ -44,6 +44,7 @@ ImplicitSolver<T>::ImplicitSolver(const Plan& plan, Workspace<T>& workspace)
     for (Out* vectors : {&q_, &coupled_, &shadow_, &t_}) *vectors = workspace.vectors();
     local_ = workspace.blocks();
     partial_sums_ = workspace.column();
+    weights_ = workspace.column();
     local_forces_vary_ = std::ranges::any_of(plan.terms, [](const Term& term) {
         return !term.traits.coupled && (term.traits.reads_position || term.traits.reads_velocity);
     });
@@ -103,6 +104,23 @@ void ImplicitSolver<T>::linearise(const State<const T>& from) {
         std::fill_n(p_.axis(axis), padded<T>(count), 0);
     }
     over_chunks([&](const Chunk& c) { c.kernel.invert(c.count, c.part(inverse_)); });
+}
+
+template <class T>
+double ImplicitSolver<T>::normalise() {
+    const Kernels<T>& kernel = forces_->kernel;
+    const std::size_t count = forces_->tile.count;
+    const T* mass = forces_->tile.mass;
+    if (plan_.traits.symmetric) {
+        const double per_mass = 1 / unit_near(kernel.largest(count, {mass, mass, mass}));
+        for (std::size_t i = 0; i < padded<T>(count); ++i)
+            weights_[i] = mass[i] > 0 ? static_cast<T>(mass[i] * per_mass) : 1;
+    } else {
+        std::fill_n(weights_, padded<T>(count), 1);
+    }
+    const double unit = unit_near(kernel.largest(count, r_));
+    over_chunks([&](const Chunk& c) { c.add(r_, {}, 1 / unit, r_); });
+    return unit;
 }
 
 template <class T>
@@ -199,13 +217,15 @@ bool ImplicitSolver<T>::step(const ForceSum<T>& forces, const State<const T>& fr
     forces_ = &forces;
     h_ = h;
     linearise(from);
+    double unit = 1;
     if (plan_.traits.coupled) {
+        unit = normalise();
         ForceSum<T>::clear(change_, forces.tile.count);
         if (!(plan_.traits.symmetric ? conjugate_gradients() : stabilised_biconjugate_gradients())) return false;
     }
     over_chunks([&](const Chunk& c) {
         if (!plan_.traits.coupled) c.multiply(change_, inverse_, r_);
-        c.add(to.v, from.v, 1, change_);
+        c.add(to.v, from.v, unit, change_);
         c.add(to.x, from.x, 1, to.v, true);
     });
     return true;

@@ -25,6 +25,9 @@ private:
     using Sums = std::array<double, 2>;
 
     void linearise(const State<const T>& from);
+    /// Brings the right-hand side and the weights near 1, so that no sum of squares leaves the range of T. Returns the
+    /// unit of the solution.
+    double normalise();
     bool conjugate_gradients();
     bool stabilised_biconjugate_gradients();
     bool converged(double squared_residual, double squared_start);
@@ -48,6 +51,8 @@ private:
     Out change_;         ///< The solution, dv.
     Out r_, z_, p_, q_, scaled_, coupled_, shadow_, t_;
     T* partial_sums_ = nullptr;
+    T* weights_ =
+        nullptr;  ///< The masses if they make the matrix symmetric; otherwise 1, so that a light body counts too.
 };
 
 }  // namespace motes

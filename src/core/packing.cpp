@@ -1,6 +1,10 @@
 #include "core/packing.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <glm/glm.hpp>
+
+#include "core/seams.hpp"
 
 namespace motes {
 namespace {
@@ -10,38 +14,59 @@ using glm::clamp, glm::mix, glm::uint, glm::uvec3, glm::vec3, glm::vec4;
 #include "physics/appearance.glsl"
 }  // namespace glsl
 
+void append(Numbers& numbers, const Vec3& v) { numbers.insert(numbers.end(), {v.x, v.y, v.z}); }
+
 void append(Numbers& numbers, const Solid& s) {
-    const double scale = glm::length(s.center) + s.radius + (s.kind == Solid::box ? glm::length(s.axis) : 0);
-    numbers.insert(numbers.end(), {static_cast<double>(s.kind), s.center.x, s.center.y, s.center.z, s.axis.x, s.axis.y,
-                                   s.axis.z, s.radius, s.half_thickness, scale});
+    numbers.insert(numbers.end(), {static_cast<double>(s.kind), s.hollow ? 1.0 : 0.0});
+    append(numbers, s.center);
+    numbers.push_back(s.radius);
+    for (const Vec3& v : {s.axes[0], s.axes[1], s.axes[2], s.low, s.high}) append(numbers, v);
 }
 
 }  // namespace
 
-Solid solid_of(const Settings& shape) {
-    if (shape.type() == "plane") return {Solid::plane, shape.vector("point"), glm::normalize(shape.vector("normal"))};
-    if (shape.type() == "sphere") return {Solid::sphere, shape.vector("center"), Vec3(0), shape.real("radius")};
-    if (shape.type() == "box") {
-        const Vec3 half = (shape.vector("max") - shape.vector("min")) / 2.0;
-        return {Solid::box, shape.vector("min") + half, half};
-    }
-    return {Solid::disc, shape.vector("center"), glm::normalize(shape.vector("normal")), shape.real("radius"),
-            shape.real("thickness") / 2};
-}
-
-Numbers pack_colliders(const std::vector<Collider>& colliders) {
-    Numbers numbers;
+Numbers pack_colliders(const std::vector<Collider>& colliders, bool in_float) {
+    const double epsilon = in_float ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+    struct Wall {
+        Solid solid;
+        std::span<const double> response;
+        std::tuple<double, double, double, Numbers> rank;
+    };
+    std::vector<Wall> walls;
     for (const Collider& collider : colliders) {
-        Solid solid = solid_of(collider);
-        // A particle on a solid with no thickness could not tell which side it is on.
-        const double thinnest = 1e-5 * (glm::length(solid.center) + solid.radius + glm::length(solid.axis));
-        solid.half_thickness = std::max(solid.half_thickness, thinnest);
-        if (solid.kind == Solid::box) solid.axis = glm::max(solid.axis, thinnest);
-        append(numbers, solid);
-        const auto response = collider.arguments("contact").first(4);
-        numbers.insert(numbers.end(), response.begin(), response.end());
+        for (const Solid& solid : solid_of(collider).walls()) {
+            // Where surfaces coincide the first counts, so a patch comes before the floor that it lies in, and rough
+            // before smooth. Sizes within a few percent count as equal, so that rounding does not choose among tiles.
+            const double size = std::max({solid.radius, solid.half().x, solid.half().y, solid.half().z});
+            const auto response = collider.arguments("contact").first(4);
+            Numbers all(response.begin(), response.end());
+            append(all, solid);
+            walls.push_back({solid,
+                             response,
+                             {solid.kind == Solid::plane ? forever : std::round(16 * std::log2(size)),
+                              -collider.real("friction"), collider.real("restitution"), std::move(all)}});
+        }
+    }
+    std::ranges::sort(walls, {}, &Wall::rank);
+    std::vector<Solid> solids;
+    for (const Wall& wall : walls) solids.push_back(wall.solid);
+    make_flush(solids);
+    const Seams seams(solids, epsilon);
+    Numbers numbers;
+    for (std::size_t i = 0; i < walls.size(); ++i) {
+        append(numbers, solids[i]);
+        numbers.insert(numbers.end(), walls[i].response.begin(), walls[i].response.end());
+        numbers.insert(numbers.end(),
+                       {solids[i].has_edges() ? 0 : epsilon * solids[i].radius, seams.grain, seams.extent});
     }
     return numbers;
+}
+
+int shape_kinds_in(std::span<const double> colliders) {
+    int kinds = 0;
+    for (std::size_t at = 0; at < colliders.size(); at += collider_numbers)
+        kinds |= 1 << static_cast<int>(colliders[at]);
+    return kinds;
 }
 
 Numbers pack_weight(const ForceField& force) {
@@ -51,6 +76,16 @@ Numbers pack_weight(const ForceField& force) {
     append(numbers, force.region ? solid_of(*force.region) : Solid{});
     append(numbers, force.exclude ? solid_of(*force.exclude) : Solid{});
     return numbers;
+}
+
+void pack_regions(const ForceField& force, Numbers& shapes) {
+    if (force.region) append(shapes, solid_of(*force.region));
+    if (force.exclude) append(shapes, solid_of(*force.exclude));
+}
+
+std::optional<std::array<double, 9>> pack_rotation(const Generator& generator) {
+    if (generator.schema().find("rotation") == nullptr || generator.vector("rotation") == Vec3(0)) return {};
+    return std::bit_cast<std::array<double, 9>>(rotation_by(generator.vector("rotation")));
 }
 
 Appearance::Appearance(const Generator& generator)

@@ -2,6 +2,7 @@
 
 #include <glm/vec4.hpp>
 
+#include "core/solid.hpp"
 #include "motes/scene.hpp"
 
 /// Parts of a scene as the flat numbers that the formulas in shaders/physics read, on the CPU and the GPU alike.
@@ -9,24 +10,20 @@ namespace motes {
 
 using Numbers = std::vector<double>;
 
-/// A shape or collider in the one form that every kind shares; see shapes.glsl.
-struct Solid {
-    enum Kind { none = -1, plane, sphere, box, disc };
-    Kind kind = none;
-    Vec3 center{0};
-    Vec3 axis{0};  ///< The normal, or half of a box's sides.
-    double radius = 0;
-    double half_thickness = 0;
-};
-
-Solid solid_of(const Settings& shape);
-
-/// For collider_at() in contact.glsl.
-inline constexpr std::size_t collider_numbers = 14;
-Numbers pack_colliders(const std::vector<Collider>& colliders);
+/// For collider_at() in colliders.glsl, in an order that does not depend on theirs. A container becomes its walls.
+inline constexpr std::size_t collider_numbers = 28;
+Numbers pack_colliders(const std::vector<Collider>& colliders, bool in_float);
+/// A bit for each Solid::Kind among packed colliders.
+int shape_kinds_in(std::span<const double> colliders);
 
 /// The arguments of force_weight() in shapes.glsl; empty if the force is neither scaled nor confined.
 Numbers pack_weight(const ForceField& force);
+
+/// Appends its region and what it excludes, for shape_at().
+void pack_regions(const ForceField& force, Numbers& shapes);
+
+/// The arguments of turned() in births.glsl; unset if the generator is not turned.
+std::optional<std::array<double, 9>> pack_rotation(const Generator& generator);
 
 /// How a generator's particles look through life; see appearance.glsl.
 struct Appearance {

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/geometric.hpp>
 #include <numeric>
+
+#include "core/lengths.hpp"
 
 namespace motes {
 namespace {
@@ -33,6 +34,8 @@ void check_number(const Parameter& parameter, double number) {
     if (range.excludes_min && number <= range.min) {
         refuse(parameter, fmt::format("must be above {}, not {}", range.min, number));
     }
+    if (std::isinf(number) && std::abs(number < 0 ? range.min : range.max) == largest_number)
+        refuse(parameter, fmt::format("must be finite, not {}", number));
     if (number < range.min) refuse(parameter, fmt::format("must be at least {}, not {}", range.min, number));
     if (number > range.max) refuse(parameter, fmt::format("must be at most {}, not {}", range.max, number));
     const bool whole = parameter.kind == Kind::integer || parameter.kind == Kind::integers;
@@ -80,7 +83,7 @@ void check_value(const Parameter& parameter, const Value& value) {
             return check_list(parameter, value, 3);
         case Kind::direction:
             check_list(parameter, value, 3);
-            if (glm::length(value.get_if<List>()->vector(0)) == 0) refuse(parameter, "must not be all zero");
+            if (value.get_if<List>()->vector(0) == Vec3(0)) refuse(parameter, "must not be all zero");
             return;
         case Kind::choice:
             return check_word(parameter, expect<std::string>(parameter, value, "a word in quotes"));
@@ -166,7 +169,7 @@ void Settings::flatten() {
         const Value& value = values_[i];
         if (argument_count(kind) == 3) {
             Vec3 vector = value.empty() ? Vec3(0) : value.get_if<List>()->vector(0);
-            if (kind == Kind::direction) vector = glm::normalize(vector);
+            if (kind == Kind::direction) vector = direction_of(vector);
             arguments_.insert(arguments_.end(), {vector.x, vector.y, vector.z});
         } else if (const auto* number = value.get_if<double>()) {
             arguments_.push_back(*number);

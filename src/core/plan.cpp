@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/emitter.hpp"
+#include "core/periodic_box.hpp"
 #include "core/springs.hpp"
 
 namespace motes {
@@ -35,6 +36,9 @@ std::vector<Force> forces_of(const System& system) {
     for (std::size_t i = 0; i < system.generators.size(); ++i) {
         if (system.generators[i].schema().find("stiffness") == nullptr) continue;
         forces.emplace_back(SpringForceField(system.generators[i], i));
+    }
+    for (Force& force : forces) {
+        if (auto* springs = dynamic_cast<SpringForceField*>(&*force)) springs->box = periodic_box_of(system);
     }
     return forces;
 }
@@ -84,7 +88,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       course_dt(options.course_dt),
       kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->real("duration")) : Selection{}),
       traits(no_force),
-      colliders(pack_colliders(system().colliders)),
+      colliders(pack_colliders(system().colliders, in_float)),
       optional{.previous = options.keep_previous, .energy = system().flag("conserve_energy")} {
     follow_traits();
     for (Force& force : forces_of(system())) {
@@ -105,11 +109,23 @@ void Plan::add(Force force) {
     Numbers weight = pack_weight(*force);
     terms.push_back({std::move(force), own, std::move(weight), scene->real("dt")});
     traits = traits + own;
+    pack_regions(*terms.back().force, regions);
     follow_traits();
 }
 
 bool Plan::forces_are_constant() const {
     return !traits.reads_position && !traits.reads_velocity && !traits.reads_time && !traits.coupled;
+}
+
+bool Plan::limits_rebounds() const {
+    // A bounce that is less elastic loses more than a stable step can add.
+    const auto is_elastic = [](const Collider& collider) { return collider.real("restitution") > 0.8; };
+    const auto adds_no_energy = [](const Term& term) {
+        return term.traits.has_potential ||
+               (!term.traits.reads_position && !term.traits.reads_time && term.traits.symmetric);
+    };
+    return !forces_are_constant() && std::ranges::any_of(system().colliders, is_elastic) &&
+           std::ranges::all_of(terms, adds_no_energy);
 }
 
 void Plan::follow_traits() {

@@ -39,6 +39,8 @@ struct Plan {
     bool forces_are_constant() const;
     /// Whether a step may throw, and so must be attempted before any system commits to it.
     bool needs_attempts() const { return traits.coupled && runs_user_code; }
+    /// Whether the energy that a bounce gains by the error of its step is taken back; see rebounds.glsl.
+    bool limits_rebounds() const;
     bool conserves_energy() const { return optional.energy && !held; }
 
     std::shared_ptr<const Scene> scene;
@@ -55,6 +57,7 @@ struct Plan {
     ForceTraits traits;
     Tableau tableau;
     Numbers colliders;
+    Numbers regions;  ///< The shapes at whose surface a force jumps.
     OptionalColumns optional;
     bool runs_user_code = false;
     bool kills = false;

@@ -19,11 +19,13 @@ void draw_brood(Particles<T>& p, std::size_t first, const Generator& generator, 
     const auto births = kernels<T>().births;
     const auto deliver = births[kernel_index(births, generator.type())].run;
     const double* birth_arguments = generator.arguments("birth").data();
+    const auto rotation = pack_rotation(generator);
     // A chunk is whole batches, so only the last writes past its end.
     parallel_chunks(brood.count, chunk_size / 4, threads, [&](std::size_t offset, std::size_t count) {
         const std::size_t i = first + offset;
         deliver({brood.part(offset, count),
                  generator.arguments().data(),
+                 rotation ? rotation->data() : nullptr,
                  birth_arguments,
                  {p.position.data().from(i), p.velocity.data().from(i)},
                  &p.mass[i],

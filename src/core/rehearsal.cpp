@@ -18,9 +18,8 @@ constexpr double ruinous_spread = 4;  ///< Over that of the true motion.
 double spread_of(const Simulation& simulation) {
     double sum = 0;
     simulation.particles().visit([&, topology = simulation.topology(0)](const auto& particles) {
-        const auto positions = particles.position.data();
         for (const Link& link : topology->springs) {
-            const Vec3 span = positions.at(link.second) - positions.at(link.first);
+            const Vec3 span = topology->span(particles, link.first, link.second);
             sum += glm::dot(span, span);
         }
     });

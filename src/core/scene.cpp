@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/periodic_box.hpp"
 #include "core/plan.hpp"
 #include "core/stability.hpp"
 #include "core/tables.hpp"
@@ -123,6 +124,22 @@ void check_spring_ends(const System& system) {
     }
 }
 
+void check_test_particles(const System& system) {
+    const auto needs_mass = std::ranges::find_if(system.forces, [](const Force& f) { return f->traits().needs_mass; });
+    if (needs_mass == system.forces.end()) return;
+    for (const Generator& generator : system.generators) {
+        for (const char* key : {"mass", "masses", "total_mass"}) {
+            if (generator.schema().find(key) == nullptr) continue;
+            const List* each = generator.get(key).get_if<List>();
+            if (each != nullptr ? std::ranges::count(each->numbers(), 0.0) == 0 : generator.get(key) != Value(0))
+                continue;
+            throw InputError(fmt::format("'{}' makes a particle of mass 0, but the force '{}' divides by the mass", key,
+                                         (*needs_mass)->type()),
+                             key);
+        }
+    }
+}
+
 void check_conservable(const System& system) {
     for (const Force& force : forces_of(system)) {
         const ForceTraits traits = traits_of(*force);
@@ -160,6 +177,8 @@ void System::validate() const {
         throw InputError("one system cannot mix 'rate' with 'desired_num_particles'", "desired_num_particles");
     }
     check_spring_ends(*this);
+    check_test_particles(*this);
+    check_wrapped_bodies(*this);
     if (flag("conserve_energy")) check_conservable(*this);
 }
 

@@ -15,15 +15,31 @@ const Schemas& Shape::types() {
         const Parameter center{"center", Kind::vector, {0, 0, 0}, "m", "Its middle."};
         const Parameter normal{"normal", Kind::direction, {0, 1, 0}, "", "The direction that it faces."};
         const Parameter radius{"radius", Kind::real, 1, "m", "Its radius.", not_negative};
+        const auto shape = [](Schema own) {
+            return shared(extended(std::move(own), {{"rotation",
+                                                     Kind::vector,
+                                                     {0, 0, 0},
+                                                     "degrees",
+                                                     "About x, then y, then z, through its own middle.",
+                                                     {},
+                                                     "placing"},
+                                                    {"hollow",
+                                                     Kind::flag,
+                                                     false,
+                                                     "",
+                                                     "Solid and space change places, which makes a container.",
+                                                     {},
+                                                     "placing"}}));
+        };
         return Schemas{
-            shared({"plane",
-                    "A plane, and all that lies behind it.",
-                    {{"point", Kind::vector, {0, 0, 0}, "m", "A point on the plane."}, normal}}),
-            shared({"sphere", "A solid ball.", {center, radius}}),
-            shared({"box", "A solid box along the axes.", {low_corner(), high_corner()}, check_box}),
-            shared({"disc",
-                    "A flat disc, or a cylinder if it has thickness.",
-                    {center, normal, radius, {"thickness", Kind::real, 0, "m", "Along the normal.", not_negative}}}),
+            shape({"plane",
+                   "A plane, and all that lies behind it.",
+                   {{"point", Kind::vector, {0, 0, 0}, "m", "A point on the plane."}, normal}}),
+            shape({"sphere", "A solid ball.", {center, radius}}),
+            shape({"box", "A solid box.", {low_corner(), high_corner()}, check_box}),
+            shape({"disc",
+                   "A flat disc, or a cylinder if it has thickness.",
+                   {center, normal, radius, {"thickness", Kind::real, 0, "m", "Along the normal.", not_negative}}}),
         };
     }();
     return types;

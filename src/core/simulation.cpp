@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/engine.hpp"
+#include "core/float_fit.hpp"
 #include "core/force_types.hpp"
 #include "core/parallel.hpp"
 #include "core/stability.hpp"
@@ -84,6 +85,7 @@ Simulation::~Simulation() = default;
 
 void Simulation::configure(std::shared_ptr<const Scene> scene) {
     // Whatever can refuse the scene comes before anything changes.
+    if (scene != scene_) check_float_fit(*scene, scene_.get());
     struct Change {
         std::shared_ptr<Plan> plan;
         std::unique_ptr<Engine>* engine;
@@ -247,8 +249,11 @@ std::string Simulation::explain(const Failure& failure) const {
     const System& system = scene_->systems.at(failure.system);
     std::string text =
         fmt::format("system {} ({}) halted at t = {:.9g}", failure.system, system.integrator.name, failure.time);
-    if (!failure.particle) return fmt::format("{}: {}.", text, failure.cause);
-    text += fmt::format(", particle {}: {}.", *failure.particle, failure.cause);
+    if (failure.particle) text += fmt::format(", particle {}", *failure.particle);
+    text += fmt::format(": {}.", failure.cause);
+    if (failure.out_of_room) return text;
+    if (scene_->text("precision") == "float") text += " If its numbers only outgrew float, use precision \"double\".";
+    if (!failure.particle) return text;
     const double limit = stable_step(failure.system);
     const double step = dt() / static_cast<double>(substeps(failure.system));
     if (limit > 0 && step > limit)

@@ -1,8 +1,7 @@
 #include "core/springs.hpp"
 
-#include <glm/geometric.hpp>
-
 #include "core/bodies.hpp"
+#include "core/lengths.hpp"
 #include "core/parallel.hpp"
 #include "core/spring_bands.hpp"
 
@@ -48,9 +47,18 @@ std::uint64_t SpringForceField::attach(const Particles<T>& particles, const Emit
                   [&](const Link& link) { return std::max(link.first, link.second) == particles.count; });
     std::erase_if(topology.triangles,
                   [&](const auto& corners) { return std::ranges::max(corners) == particles.count; });
-    for (Link& link : as_placed ? std::span(topology.springs) : std::span<Link>())
-        link.rest_length = glm::distance(rest.at(link.first), rest.at(link.second));
-    bands_ = std::make_shared<const SpringBands<T>>(make_bands<T>(topology.springs));
+    for (Link& link : as_placed ? std::span(topology.springs) : std::span<Link>()) {
+        const double sizes = particles.size[link.first] + particles.size[link.second];
+        link.rest_length = length_of(box.shortest(rest.at(link.second) - rest.at(link.first), sizes));
+    }
+    topology.box = box;
+    SpringBands<T> bands = make_bands<T>(topology.springs);
+    bands.box = box;
+    if (box.sides != Vec3(0)) {
+        bands.padded_sizes.assign(padded<T>(particles.count) + 2 * block_size<T>, 0);
+        std::copy_n(particles.size.begin(), particles.count, bands.padded_sizes.begin() + block_size<T>);
+    }
+    bands_ = std::make_shared<const SpringBands<T>>(std::move(bands));
     topology_ = std::make_shared<const Topology>(std::move(topology));
     return highest;
 }
@@ -81,6 +89,7 @@ std::shared_ptr<const Topology> joined_topology(const std::vector<Term>& terms) 
     if (parts.size() == 1) return parts[0];
     auto all = std::make_shared<Topology>();
     for (const auto& part : parts) {
+        all->box = part->box;
         all->springs.insert(all->springs.end(), part->springs.begin(), part->springs.end());
         all->triangles.insert(all->triangles.end(), part->triangles.begin(), part->triangles.end());
     }

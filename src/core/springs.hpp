@@ -24,8 +24,10 @@ public:
     const std::shared_ptr<const Topology>& topology() const { return topology_; }
     bool same_springs(const SpringForceField& other) const {
         return *this == other && region == other.region && exclude == other.exclude && body_ == other.body_ &&
-               body_index_ == other.body_index_;
+               body_index_ == other.body_index_ && box == other.box;
     }
+
+    PeriodicBox box;
 
 private:
     template <class T>

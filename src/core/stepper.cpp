@@ -3,11 +3,19 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <glm/geometric.hpp>
 
 #include "core/life.hpp"
 
 namespace motes {
+namespace {
+
+/// Whether T holds the square of this step, and of the parts that it may be cut into. The fused stages need that.
+template <class T>
+bool has_square(double dt) {
+    return dt * dt < std::numeric_limits<T>::max() && dt * dt * 1e-14 > std::numeric_limits<T>::min();
+}
+
+}  // namespace
 
 template <class T>
 Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>& workspace, int threads)
@@ -17,12 +25,14 @@ Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>&
       states_{workspace.state(), workspace.state()},
       stage_(workspace.state()),
       previous_(workspace.vectors()),
-      fused_(!plan.traits.coupled && !plan.traits.reads_velocity && forces_.fuse()),
+      shape_kinds_(shape_kinds_in(plan.colliders)),
+      fused_(!plan.traits.coupled && !plan.traits.reads_velocity && has_square<T>(plan.scene->real("dt")) &&
+             forces_.fuse()),
       has_aftermath_(!plan.colliders.empty() || !plan.system().constraints.empty() || plan.optional.energy),
       keeps_old_state_(!plan.colliders.empty() || plan.method() == Integrator::Method::adaptive),
       needs_lengths_(has_aftermath_ || plan.method() != Integrator::Method::fixed_step) {
     for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,
-                       &next_length_, &error_}) {
+                       &next_length_, &cut_length_, &error_, &allowed_, &share_}) {
         *column = workspace.column();
     }
     const std::vector<Stage>& stages = plan.tableau.stages;
@@ -35,6 +45,7 @@ Stepper<T>::Stepper(const Plan& plan, std::span<const Term> terms, Workspace<T>&
         ++stages_at_once_;
     result_weights_ = weights_of(plan.tableau.result, true);
     error_weights_ = weights_of(plan.tableau.error, true);
+    if (plan.limits_rebounds()) free_flight_ = workspace.state();
     if (plan.method() == Integrator::Method::implicit) solver_.emplace(plan, workspace);
 }
 
@@ -203,7 +214,8 @@ void Stepper<T>::take(const Slice& slice) {
     } else {
         run_stages(next);
     }
-    finish(slice, next);
+    if (has_aftermath_) return finish(slice, next);
+    now_ = next;
 }
 
 template <class T>
@@ -212,60 +224,6 @@ void Stepper<T>::count_evaluations(std::size_t each) {
     int moving = 0;
     for (std::size_t i = 0; i < real_particles; ++i) moving += h_[i] > 0 ? 1 : 0;
     varying_evaluations_ += static_cast<double>(each) * moving;
-}
-
-template <class T>
-void Stepper<T>::finish(const Slice& slice, const State<T>& next) {
-    if (!has_aftermath_) {
-        now_ = next;
-        return;
-    }
-    const State<const T> before = std::exchange(now_, next);
-    if (plan_.conserves_energy()) conserve_energy(next);
-    const std::vector<Constraint>& constraints = plan_.system().constraints;
-    if (plan_.colliders.empty() && constraints.empty()) return;
-    look_at(next, 1);
-    forces_.each([&](std::size_t first, std::size_t count) {
-        if (!plan_.colliders.empty()) {
-            kernel_.collide(count, before.from(first), next.from(first), h_ + first, forces_.tile.size + first,
-                            particles_->birth.data() + first_ + first, lifespan_ + first, slice.end, plan_.colliders);
-        }
-        for (const Constraint& constraint : constraints) {
-            kernel_.constraints[kernel_index(kernel_.constraints, constraint.type())].run(
-                forces_.tile.part(first, count), next.from(first), h_ + first, slice.salt,
-                constraint.arguments().data());
-        }
-    });
-    if (plan_.conserves_energy()) record_energy(false);
-}
-
-template <class T>
-void Stepper<T>::conserve_energy(const State<T>& state) {
-    const Tile<T>& tile = forces_.tile;
-    look_at(state, 1);
-    forces_.evaluate(Quantity::potential, stage_.x);
-    const T* potential = stage_.x.x;
-    if (!plan_.traits.coupled) return kernel_.rescale(tile.count, state.v, energy_, potential, h_);
-    // Coupled particles trade energy, so only the total is kept.
-    double wanted = 0;
-    for (std::size_t i = 0; i < tile.count; ++i)
-        wanted += tile.mass[i] * (static_cast<double>(energy_[i]) - potential[i]);
-    double kinetic = 0;
-    for (std::size_t i = 0; i < tile.count; ++i) kinetic += tile.mass[i] * glm::dot(state.v.at(i), state.v.at(i)) / 2;
-    const T factor = static_cast<T>(kinetic > 0 ? std::sqrt(std::max(wanted, 0.0) / kinetic) : 1);
-    for (int axis = 0; axis < 3; ++axis)
-        kernel_.scale_add(tile.count, state.v.axis(axis), nullptr, factor, nullptr, state.v.axis(axis));
-}
-
-template <class T>
-void Stepper<T>::record_energy(bool only_missing) {
-    forces_.tile.position = now_.x;
-    forces_.tile.velocity = now_.v;
-    forces_.evaluate(Quantity::potential, stage_.x);
-    for (std::size_t i = 0; i < forces_.tile.count; ++i) {
-        if (only_missing ? !std::isnan(energy_[i]) : h_[i] == 0) continue;
-        energy_[i] = static_cast<T>(stage_.x.x[i] + glm::dot(now_.v.at(i), now_.v.at(i)) / 2);
-    }
 }
 
 template class Stepper<float>;

@@ -41,6 +41,8 @@ private:
     bool judge_attempt(const Slice& slice, const State<T>& trial);
     void count_evaluations(std::size_t each);
     void finish(const Slice& slice, const State<T>& next);
+    void collide(const Slice& slice, const State<const T>& before, const State<T>& next);
+    void limit_rebounds(const State<T>& next);
     void conserve_energy(const State<T>& state);
     void record_energy(bool only_missing);
     const State<T>& spare_state() const;
@@ -56,11 +58,13 @@ private:
     State<const T> now_;
     std::array<State<T>, 2> states_;
     State<T> stage_;
+    std::optional<State<T>> free_flight_;  ///< The end of a step before contact, if the plan limits rebounds.
     std::array<Vectors<T>, Tableau::max_stages> accelerations_;
     std::array<Weights<T>, Tableau::max_stages> stage_weights_;
     Weights<T> result_weights_;
     Weights<T> error_weights_;
     Vectors<T> previous_;
+    int shape_kinds_;
     double varying_evaluations_ = 0;
     bool accelerations_known_ = false;
     bool has_young_ = false;
@@ -73,7 +77,7 @@ private:
     double whole_length_ = -1;  ///< What `h_` holds for every particle that moves, if that is one value.
 
     T *h_, *start_time_, *start_age_, *time_, *age_, *lifespan_, *energy_;
-    T *zero_, *remaining_, *next_length_, *error_;  // of an adaptive step
+    T *zero_, *remaining_, *next_length_, *cut_length_, *error_, *allowed_, *share_;  // of an adaptive step
 };
 
 }  // namespace motes

@@ -7,6 +7,7 @@
 #include "core/bodies.hpp"
 #include "core/engine.hpp"
 #include "core/force_sum.hpp"
+#include "core/lengths.hpp"
 
 namespace motes {
 namespace {
@@ -27,11 +28,7 @@ Scene probe_scene(System system, double dt, std::size_t draws) {
     for (Generator& generator : system.generators) {
         if (generator.is_body() && !ids_matter && generator.initial_count() > 20'000)
             generator = miniature_of(generator);
-        if (generator.is_body() || (generator.has("count") && (ids_matter || generator.integer("count") < draws)))
-            continue;
-        generator.set("rate", {});
-        generator.set("desired_num_particles", {});
-        generator.set("count", draws);
+        if (!generator.is_body() && !(ids_matter && generator.has("count"))) generator = few_of(generator, draws);
     }
     Scene scene({{"dt", dt}});
     scene.systems.push_back(std::move(system));
@@ -140,7 +137,7 @@ Stiffness Stiffness::of_bodies(const System& system) {
             springs.push_back(link);
         }
     }
-    return {std::move(nodes), springs};
+    return {std::move(nodes), springs, {}};
 }
 
 Stiffness Stiffness::of_system(const System& system, double dt, std::size_t draws) {
@@ -167,10 +164,11 @@ Stiffness Stiffness::of_system(const System& system, double dt, std::size_t draw
             }
         }
     });
-    return {std::move(nodes), engine->topology()->springs};
+    return {std::move(nodes), engine->topology()->springs, engine->topology()->box};
 }
 
-Stiffness::Stiffness(std::vector<Node> nodes, std::span<const Link> links) : nodes_(std::move(nodes)) {
+Stiffness::Stiffness(std::vector<Node> nodes, std::span<const Link> links, const PeriodicBox& box)
+    : nodes_(std::move(nodes)) {
     // Gershgorin's bound: the sum over a row of the matrix.
     std::vector<Mode> rows(nodes_.size());
     double least_relaxation = forever;  // damping over stiffness, in s
@@ -184,8 +182,8 @@ Stiffness::Stiffness(std::vector<Node> nodes, std::span<const Link> links) : nod
         }
         if (link.stiffness > 0) least_relaxation = std::min(least_relaxation, link.damping / link.stiffness);
 
-        const Vec3 span = nodes_[link.second].position - nodes_[link.first].position;
-        const double length = glm::length(span);
+        const Vec3 span = box.shortest(nodes_[link.second].position - nodes_[link.first].position, 0);
+        const double length = length_of(span);
         // A stretched spring also resists motion across it.
         const double across = link.stiffness * (length > 0 ? std::max(1 - link.rest_length / length, 0.0) : 1);
         springs_.push_back(

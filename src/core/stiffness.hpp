@@ -48,7 +48,7 @@ private:
     };
     using Displacements = std::vector<Vec3>;  ///< Each times the root of its particle's mass, for symmetry.
 
-    Stiffness(std::vector<Node> nodes, std::span<const Link> links);
+    Stiffness(std::vector<Node> nodes, std::span<const Link> links, const PeriodicBox& box);
     /// (by_position K + by_velocity B) u, where K and B are minus the derivatives of the acceleration.
     Displacements times(const Displacements& u, double by_position, double by_velocity) const;
 

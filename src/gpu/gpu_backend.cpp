@@ -18,7 +18,8 @@ std::string reason_against_gpu(const Plan& plan, BackendChoice choice) {
         return fmt::format("{} is not an explicit integrator with a fixed step", plan.system().integrator.name);
     }
     if (!plan.in_float) return "the GPU needs precision \"float\"";
-    if (choice == BackendChoice::automatic && Emitter::steady_population(plan.system(), 10) < fewest_worthwhile) {
+    if (choice == BackendChoice::automatic &&
+        Emitter::steady_population(plan.system(), plan.scene->real("duration")) < fewest_worthwhile) {
         return "so few particles are faster on the CPU";
     }
     if (step_source(plan).numbers.size() > max_shader_numbers)

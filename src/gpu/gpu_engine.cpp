@@ -13,6 +13,9 @@
 namespace motes {
 namespace {
 
+constexpr const char* too_long_for_a_shader =
+    "its contacts take longer than the GPU allows one step; shorten the step, or use the CPU back end";
+
 glm::uvec2 split_id(std::uint64_t id) { return {id & 0xffffffffU, id >> 32U}; }
 
 /// Slots are reused in no fixed order, but a particle's values depend only on its id, so every result repeats.
@@ -97,7 +100,8 @@ private:
     static constexpr std::uint32_t nobody = 0xffffffffU;
     // Places in the counters of step.comp.
     static constexpr std::size_t dead_ticks = max_launch_steps;
-    static constexpr std::size_t free_counts = dead_ticks + 2;
+    static constexpr std::size_t any_unfinished = dead_ticks + 2;
+    static constexpr std::size_t free_counts = any_unfinished + 1;
     static constexpr int ticks_in_a_step = 4096;
 
     /// The steps of the launch from `clock` that its newborn missed.
@@ -265,13 +269,30 @@ private:
         }
     }
 
+    /// Takes some of a launch's steps. Returns whether every particle finished them.
+    bool dispatch(const gl::Program& program, std::int64_t first_step, std::int64_t end_step, bool only_unfinished) {
+        counters_[any_unfinished] = 0;
+        side_.assign(counters_);
+        side_.bind_storage(1);
+        program.set("first_step", static_cast<int>(first_step));
+        program.set("end_step", static_cast<int>(end_step));
+        program.set("only_unfinished", static_cast<int>(only_unfinished));
+        program.set("energy_is_stale", static_cast<int>(energy_is_stale_ && first_step == 0));
+        for (std::size_t i = 0; i < blocks_.size(); ++i) {
+            blocks_[i]->bind(program);
+            program.set("block_index", static_cast<int>(i));
+            program.run(blocks_[i]->used);
+        }
+        side_.read(std::span(counters_));
+        gl::check_errors();
+        return counters_[any_unfinished] == 0;
+    }
+
     /// Takes the steps and frees the slots of the dead. Only a few counters come back.
     void launch(const Clock& clock, std::int64_t steps) {
         counters_.assign(max_launch_steps, nobody);
         counters_.resize(free_counts, 0);
         for (const auto& block : blocks_) counters_.push_back(static_cast<std::uint32_t>(block->free));
-        side_.assign(counters_);
-        side_.bind_storage(1);
         const bool young = emitter_.births_per_step(*plan_, clock.time(), clock.dt) > 0;
         const gl::Program& program =
             use("step.comp", step_source_,
@@ -285,21 +306,18 @@ private:
         program.set("steps", static_cast<int>(steps));
         program.set("first_salt", slices_);
         program.set("held", static_cast<unsigned>(plan_->held.value_or(nobody)));
-        program.set("energy_is_stale", static_cast<int>(energy_is_stale_));
-        for (std::size_t i = 0; i < blocks_.size(); ++i) {
-            blocks_[i]->bind(program);
-            program.set("block_index", static_cast<int>(i));
-            program.run(blocks_[i]->used);
+        program.set("two", 2);
+        bool out_of_passes = false;
+        if (!dispatch(program, 0, steps, false)) {
+            for (std::int64_t step = 0; step < steps; ++step) out_of_passes |= !dispatch(program, step, step + 1, true);
         }
-        side_.read(std::span(counters_));
-        gl::check_errors();
 
         for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i]->free = counters_[free_counts + i];
         for (std::int64_t step = steps; step-- > 0;) {
             if (counters_[step] == nobody) continue;
             const std::uint64_t next_id = births_.first_id + births_.count;
             const std::uint64_t id = next_id - static_cast<std::uint32_t>(next_id - counters_[step]);
-            failure_ = {plan_->index, clock.time(step + 1), id, not_finite};
+            failure_ = {plan_->index, clock.time(step + 1), id, out_of_passes ? too_long_for_a_shader : not_finite};
         }
         time_ = clock.time(steps);
         slices_ += static_cast<std::uint32_t>(steps * plan_->substeps);

@@ -139,10 +139,9 @@ public:
     }
 };
 
-int shape_kinds_of(const System& system) {
-    int kinds = 0;
-    for (const Collider& collider : system.colliders) kinds |= 1 << solid_of(collider).kind;
-    for (const Force& force : system.forces) {
+int shape_kinds_of(const Plan& plan) {
+    int kinds = shape_kinds_in(plan.colliders);
+    for (const Force& force : plan.system().forces) {
         for (const std::optional<Shape>& shape : {force->region, force->exclude})
             kinds |= shape ? 1 << solid_of(*shape).kind : 0;
     }
@@ -159,10 +158,11 @@ Assembler start(const OptionalColumns& optional, int shape_kinds) {
 }  // namespace
 
 ShaderSource step_source(const Plan& plan) {
-    Assembler assembler = start(plan.optional, shape_kinds_of(plan.system()));
+    Assembler assembler = start(plan.optional, shape_kinds_of(plan));
     assembler.place(plan.colliders);
-    assembler.define(fmt::format("COLLIDERS {}", plan.system().colliders.size()), !plan.colliders.empty());
+    assembler.define(fmt::format("COLLIDERS {}", plan.colliders.size() / collider_numbers), !plan.colliders.empty());
     assembler.define("CONSERVE_ENERGY", plan.conserves_energy());
+    assembler.define("LIMIT_REBOUNDS", plan.limits_rebounds());
     assembler.define("HAS_PINS", plan.has_pins);
     assembler.add_forces(plan);
     assembler.add_integrator(plan.tableau);
@@ -177,7 +177,11 @@ ShaderSource step_source(const Plan& plan) {
 ShaderSource birth_source(const Generator& generator, const OptionalColumns& optional) {
     Assembler assembler = start(optional, 0);
     assembler.define("COURSE", generator.follows_course());
-    const std::string site = fmt::format("{}_site(d, time{})", generator.type(), assembler.arguments(generator));
+    std::string site = fmt::format("{}_site(d, time{})", generator.type(), assembler.arguments(generator));
+    if (const auto rotation = pack_rotation(generator)) {
+        site = fmt::format("turned({0}, vector_at({1}), vector_at({1} + 3), vector_at({1} + 6))", site,
+                           assembler.place(*rotation));
+    }
     assembler.line(fmt::format("Newborn give_birth(Draws d, float time) {{ return newborn(d, {}{}); }}", site,
                                assembler.arguments(generator, "birth")));
     return assembler.source;

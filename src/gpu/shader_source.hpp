@@ -4,8 +4,8 @@
 
 namespace motes {
 
-/// The numbers that fit in the smallest uniform block that OpenGL allows.
-inline constexpr std::size_t max_shader_numbers = 4096;
+/// Half of the 64 KiB uniform block that desktop drivers give.
+inline constexpr std::size_t max_shader_numbers = 8192;
 
 /// The part of a shader that depends on the scene. Values stand only in `numbers`, so changing one compiles nothing.
 struct ShaderSource {

@@ -96,7 +96,12 @@ void add_trails(Layer& layer, Engine& engine, const Trails& trails, const Painte
 void add_surface(Mesh& mesh, const ParticleView& particles, const Topology& topology, const Painter& paint) {
     for (std::size_t i = 0; i < particles.size(); ++i)
         mesh.vertices.push_back({particles[i].position, glm::vec3(0), {paint(particles[i]), 1}});
+    const auto wraps = [&](std::uint32_t from, std::uint32_t to) {
+        const Vec3 gap = mesh.vertices[to].position - mesh.vertices[from].position;
+        return topology.box.sides != Vec3(0) && topology.box.shortest(gap, 0) != gap;
+    };
     for (const auto& corners : topology.triangles) {
+        if (wraps(corners[0], corners[1]) || wraps(corners[0], corners[2])) continue;
         const glm::vec3 first = mesh.vertices[corners[0]].position;
         const glm::vec3 normal =
             glm::cross(mesh.vertices[corners[1]].position - first, mesh.vertices[corners[2]].position - first);
@@ -114,8 +119,12 @@ double add_springs(Layer& layer, const ParticleView& particles, const Topology& 
         for (const Link& link : topology.springs) {
             const Vec3 from = p.position.data().at(link.first);
             const Vec3 to = p.position.data().at(link.second);
-            const double strain = link.rest_length > 0 ? glm::distance(from, to) / link.rest_length - 1 : 1;
-            layer.lines.push_back(line(from, to, strain_color(strain / top), width));
+            const Vec3 span = topology.span(p, link.first, link.second);
+            const double strain = link.rest_length > 0 ? glm::length(span) / link.rest_length - 1 : 1;
+            const glm::vec3 color = strain_color(strain / top);
+            // A spring through a wall of the box shows at both of its ends.
+            layer.lines.push_back(line(from, from + span, color, width));
+            if (span != to - from) layer.lines.push_back(line(to - span, to, color, width));
             sizes.push_back(std::abs(strain));
         }
     });
@@ -198,7 +207,7 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
 
 bool wants_previous_positions(const Scene& scene) {
     double population = 0;
-    for (const System& system : scene.systems) population += Emitter::steady_population(system, 10);
+    for (const System& system : scene.systems) population += Emitter::steady_population(system, scene.real("duration"));
     return population <= (scene.view.text("look") == "plain" ? 2e6 : 5e4);
 }
 

@@ -4,7 +4,7 @@
 #include <glm/glm.hpp>
 #include <numbers>
 
-#include "core/packing.hpp"
+#include "core/solid.hpp"
 #include "render/colors.hpp"
 
 namespace motes {
@@ -12,12 +12,6 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 constexpr int sides = 48;
-
-/// Two unit vectors that make a right-handed frame with the normal.
-std::pair<Vec3, Vec3> tangents(const Vec3& normal) {
-    const Vec3 first = glm::normalize(glm::cross(normal, std::abs(normal.z) < 0.9 ? Vec3(0, 0, 1) : Vec3(1, 0, 0)));
-    return {first, glm::cross(normal, first)};
-}
 
 /// A patch of vertex(s, t), for s and t from 0 to 1.
 template <class Vertex>
@@ -42,9 +36,10 @@ void add_rectangle(Mesh& mesh, const Vec3& center, const Vec3& u, const Vec3& v,
 
 /// `shading` is 1 for a lit solid and 0 for a flat tint.
 void add_solid(Mesh& mesh, const Solid& solid, const glm::vec4& color, double shading) {
-    const Vec3 axis = solid.kind == Solid::disc ? solid.axis : Vec3(0, 1, 0);
-    const auto radial = [frame = tangents(axis)](double s) {
-        return frame.first * std::cos(turn * s) + frame.second * std::sin(turn * s);
+    const Vec3 axis = solid.axes[0];
+    const Vec3 half = solid.half();
+    const auto radial = [&](double s) {
+        return solid.axes[1] * std::cos(turn * s) + solid.axes[2] * std::sin(turn * s);
     };
     if (solid.kind == Solid::sphere) {
         add_patch(mesh, sides, sides / 2, [&](double s, double t) {
@@ -53,7 +48,7 @@ void add_solid(Mesh& mesh, const Solid& solid, const glm::vec4& color, double sh
         });
     } else if (solid.kind == Solid::disc) {
         const auto point = [&](double s, double r, double height) {
-            return solid.center + radial(s) * (solid.radius * r) + axis * (solid.half_thickness * height);
+            return solid.center + radial(s) * (solid.radius * r) + axis * (half.x * height);
         };
         add_patch(mesh, sides, 1, [&](double s, double t) {
             return Mesh::Vertex{point(s, 1, 2 * t - 1), radial(s) * shading, color};
@@ -65,20 +60,19 @@ void add_solid(Mesh& mesh, const Solid& solid, const glm::vec4& color, double sh
             return Mesh::Vertex{point(s, t, -1), -axis * shading, color};
         });
     } else {
-        const glm::dmat3 unit(1);
         for (int face = 0; face < 6; ++face) {
             const double side = face < 3 ? 1 : -1;
-            const Vec3 normal = unit[face % 3] * side;
-            add_rectangle(mesh, solid.center + normal * solid.axis, unit[(face + 1) % 3] * solid.axis * side,
-                          unit[(face + 2) % 3] * solid.axis, normal * shading, color);
+            const auto reach = [&](int next) { return solid.axes[(face + next) % 3] * half[(face + next) % 3]; };
+            add_rectangle(mesh, solid.center + reach(0) * side, reach(1) * side, reach(2),
+                          solid.axes[face % 3] * (side * shading), color);
         }
     }
 }
 
 void add_circle(std::vector<Segment>& lines, const Vec3& center, const Vec3& normal, double radius,
                 const glm::vec3& color, float opacity) {
-    const auto point = [&, frame = tangents(normal)](int i) {
-        return center + radius * (frame.first * std::cos(turn * i / sides) + frame.second * std::sin(turn * i / sides));
+    const auto point = [&, axes = axes_along(normal)](int i) {
+        return center + radius * (axes[1] * std::cos(turn * i / sides) + axes[2] * std::sin(turn * i / sides));
     };
     for (int i = 0; i < sides; ++i) lines.push_back(line(point(i), point(i + 1), color, 1.2, opacity));
 }
@@ -88,14 +82,14 @@ void add_grid(std::vector<Segment>& lines, const Vec3& point, const Vec3& normal
               const glm::vec3& color) {
     constexpr int pieces = 8;
     const double reach = 2.4 * camera.reach();
-    const auto [u, v] = tangents(normal);
+    const glm::dmat3 axes = axes_along(normal);
     if (camera.is_flat() && std::abs(glm::dot(normal, camera.toward_camera())) < 1e-3) {
         const Vec3 along = glm::cross(normal, camera.toward_camera());
         const Vec3 middle = point + along * glm::dot(camera.target() - point, along);
         return lines.push_back(line(middle - along * (4 * reach), middle + along * (4 * reach), color, 1.5));
     }
     const double spacing = round_number_above(reach / 20);
-    for (const auto& [along, across] : {std::pair{u, v}, std::pair{v, u}}) {
+    for (const auto& [along, across] : {std::pair{axes[1], axes[2]}, std::pair{axes[2], axes[1]}}) {
         const double middle = glm::dot(camera.target() - point, across);
         const double nearest = std::round(middle / spacing) * spacing;
         for (int i = -20; i <= 20; ++i) {
@@ -115,17 +109,17 @@ void add_grid(std::vector<Segment>& lines, const Vec3& point, const Vec3& normal
 }
 
 void add_outline(std::vector<Segment>& lines, const Solid& solid, const Camera& camera, const glm::vec3& color) {
-    if (solid.kind == Solid::plane) return add_grid(lines, solid.center, solid.axis, camera, color);
+    if (solid.kind == Solid::plane) return add_grid(lines, solid.center, solid.axes[0], camera, color);
     if (solid.kind == Solid::sphere)
         return add_circle(lines, solid.center, camera.toward_camera(), solid.radius, color, 0.5);
     if (solid.kind == Solid::disc) {
         for (const double side : {-1, 1})
-            add_circle(lines, solid.center + solid.axis * (side * solid.half_thickness), solid.axis, solid.radius,
+            add_circle(lines, solid.center + solid.axes[0] * (side * solid.half().x), solid.axes[0], solid.radius,
                        color, 0.5);
         return;
     }
     const auto corner = [&](int bits) {
-        return solid.center + solid.axis * (Vec3(bits & 1, bits >> 1 & 1, bits >> 2) * 2.0 - 1.0);
+        return solid.center + solid.axes * (solid.half() * (Vec3(bits & 1, bits >> 1 & 1, bits >> 2) * 2.0 - 1.0));
     };
     for (int from = 0; from < 8; ++from) {
         for (const int bit : {1, 2, 4}) {
@@ -170,8 +164,11 @@ Guides::Guides(const Scene& scene, const View& view, const Camera& camera, const
             if (!collider.flag("visible") || !is_new(seen, collider)) continue;
             const Solid shape = solid_of(collider);
             const glm::vec3 color = collider.flag("kill") ? glm::vec3(0.75, 0.45, 0.42) : steel;
-            shape.kind == Solid::plane || plain ? add_outline(lines, shape, camera, color)
-                                                : add_solid(solid, shape, {color * 0.62F, 1}, 1);
+            // A container is drawn as glass, to show what it holds.
+            const bool outlined = shape.kind == Solid::plane || plain;
+            if (outlined || shape.hollow) add_outline(lines, shape, camera, color);
+            if (!outlined)
+                add_solid(shape.hollow ? translucent : solid, shape, {color * 0.62F, shape.hollow ? 0.12F : 1}, 1);
         }
         for (const Force& force : system.forces) {
             if (!view.flag("guides")) break;

@@ -123,6 +123,20 @@ TEST(Contact, KillsAtTheTouchOfItsRadiusIfAsked) {
     EXPECT_EQ(after(scene, 2.1).particle_count(), 0);
 }
 
+TEST(Contact, ASpringyBodyGainsNoEnergyOnAnElasticFloor) {
+    for (const char* integrator : {"rk4", "verlet", "yoshida4", "symplectic_euler"}) {
+        const Generator dumbbell(
+            "chain", {{"start", {0, 1, 0}}, {"end", {0.5, 1.5, 0}}, {"resolution", 2}, {"velocity", {0, 0, 1}}});
+        const auto ends = all_of(after(
+            scene_of(integrator, 0.01, {dumbbell}, {GravityForceField()}, {Collider("plane", {{"restitution", 1}})}),
+            200));
+        double energy = 500 * std::pow(glm::distance(ends[0].position, ends[1].position) - std::sqrt(0.5), 2);
+        for (const Particle& p : ends) energy += p.mass * (glm::dot(p.velocity, p.velocity) / 2 + 9.81 * p.position.y);
+        EXPECT_LE(energy, 1.02 * (9.81 * 1.25 + 0.5)) << integrator;
+        EXPECT_NEAR(ends[0].velocity.z + ends[1].velocity.z, 2, 1e-9) << integrator;
+    }
+}
+
 TEST(Constraints, LimitWrapAndRespawn) {
     const auto constrained = [](const char* type, const Assignments& keys) {
         Scene scene = scene_of("euler", 0.5, {point({0, 0, 0}, {3, 0, 0})});

@@ -55,7 +55,7 @@ TEST(CourseFormat, ErrorsNameTheLineAndCause) {
         return refusal([&] { parse_course(replaced(course, from, to), "a.txt"); });
     };
     EXPECT_EQ(message("mass", "mas"), "a.txt:5: unknown generator key 'mas'; did you mean 'mass'?");
-    EXPECT_EQ(message("mass 2", "mass 0"), "a.txt:5: 'mass' must be above 0, not 0");
+    EXPECT_EQ(message("mass 2", "mass -1"), "a.txt:5: 'mass' must be at least 0, not -1");
     EXPECT_EQ(message("mass 2", "mass 2,5"), "a.txt:5: 'mass' needs a finite number, not '2,5'");
     EXPECT_THAT(message("magnitude 3", "magnitude nan"), HasSubstr("a.txt:10:"));
     EXPECT_THAT(message("num_systems 1", "num_systems 2"), HasSubstr("the file ends where it needs 'system'"));
@@ -75,7 +75,7 @@ TEST(TomlFormat, ErrorsNameTheLineTheCauseAndTheNearestKey) {
     EXPECT_EQ(message("system.force", "system.forces"), "a.toml:8: unknown system key 'forces'; did you mean 'force'?");
     EXPECT_EQ(message("gravity", "gravty"), "a.toml:9: unknown force 'gravty'; did you mean 'gravity'?");
     EXPECT_EQ(message("rk4", "rk5"), "a.toml:3: unknown integrator 'rk5'; did you mean 'rk4'?");
-    EXPECT_EQ(message("mass = 2", "mass = 0"), "a.toml:6: 'mass' must be above 0, not 0");
+    EXPECT_EQ(message("mass = 2", "mass = -1"), "a.toml:6: 'mass' must be at least 0, not -1");
     EXPECT_EQ(message("mass = 2", "mass = nan"), "a.toml:6: 'mass' must be a number, not NaN");
     EXPECT_EQ(message("mass = 2", "mass = \"2\""), "a.toml:6: 'mass' must be a number");
     EXPECT_EQ(message("0.01", "-1"), "a.toml:1: 'dt' must be above 0, not -1");
@@ -153,7 +153,7 @@ TEST(PointFiles, AmbiguityAndDamageAreNamed) {
     EXPECT_THAT(message("a.csv", "x,y,z\n1,2\n"), HasSubstr("a.csv:2: a value is missing"));
     EXPECT_THAT(message("a.csv", "1,2,oops\n4,5,6\n"), HasSubstr("a.csv:1: 'oops' is not"));
     EXPECT_THAT(message("a.csv", "x,y\n#DIV/0!,2\n1,2\n"), HasSubstr("a.csv:2: '#DIV/0!' is not"));
-    EXPECT_THAT(message("a.csv", "x,y,mass\n1,2,0\n"), HasSubstr("must be above 0"));
+    EXPECT_THAT(message("a.csv", "x,y,mass\n1,2,-1\n"), HasSubstr("must be at least 0"));
     EXPECT_THAT(message("a.ply", "ply\nformat ascii 1.0\nelement vertex 99999999999\nproperty float x\nend_header\n1"),
                 HasSubstr("the file ends"));
 }

@@ -98,7 +98,7 @@ struct Algebra {
         const NodeId one = graph.constant(1);
         const auto blend = [&](NodeId take_b) { return add(da, multiply(take_b, subtract(db, da))); };
         // Keeps 0 / 0 from a root or an angle at the origin out of the result.
-        const auto nonzero = [&](NodeId size) { return graph.apply(Op::max, size, graph.constant(1e-30)); };
+        const auto nonzero = [&](NodeId size) { return add(size, subtract(one, graph.apply(Op::less, zero, size))); };
         // clang-format off
         switch (op) {
             case Op::add: return add(da, db);

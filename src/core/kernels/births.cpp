@@ -26,7 +26,9 @@ MOTES_KERNEL void deliver(const Delivery<T>& delivery) {
         const Bits serial = lane_index + static_cast<std::uint32_t>(brood.first_serial + i);
         const bool course = brood.course_dt > 0;
         const auto draws = course ? physics.course_draws(serial) : physics.native_draws(brood.stream, serial);
-        const auto born = newborn(draws, site(draws, load(time.data(), 0)));
+        auto place = site(draws, load(time.data(), 0));
+        if (delivery.rotation != nullptr) place = bound<1, &Physics<T>::turned>(Physics<T>{delivery.rotation})(place);
+        const auto born = newborn(draws, place);
         store(delivery.state.x, i, born.x);
         store(delivery.state.v, i, born.v);
         store(delivery.mass, i, born.mass);

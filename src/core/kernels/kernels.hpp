@@ -88,6 +88,7 @@ template <class T>
 struct Delivery {
     const Brood& brood;
     const double* site_arguments;
+    const double* rotation;  ///< Of the sites, or null.
     const double* birth_arguments;
     State<T> state;
     T* mass;
@@ -95,6 +96,35 @@ struct Delivery {
     T* lifespan;
     double* birth;
     std::uint32_t* style;
+};
+
+/// A step that an adaptive integrator has tried.
+template <class T>
+struct Attempt {
+    std::size_t count;
+    State<const T> before;
+    State<const T> after;
+    State<const T> error;  ///< As estimated.
+    Vectors<const T> first_acceleration;
+    Vectors<const T> last_acceleration;
+    const T* h;
+    T whole_step;  ///< That it is a part of.
+    T tolerance;
+};
+
+/// A step of at most max_tile_size particles, to be taken again with colliders in the way.
+template <class T>
+struct Collisions {
+    std::size_t count;
+    State<const T> before;
+    State<T> after;  ///< Is corrected.
+    const T* h;
+    const T* size;
+    const double* birth;
+    T* lifespan;  ///< Is shortened for those that are killed.
+    double end;   ///< The time after the step.
+    std::span<const double> colliders;
+    int shape_kinds;
 };
 
 /// Springs by the block of particles at one end and the index offset to the other, so that both ends load as vectors.
@@ -111,6 +141,10 @@ struct SpringBands {
     Column<T> strengths;
     Column<T> lengths;
     bool damped = false;
+    PeriodicBox box;
+    Column<T> padded_sizes;  ///< Of the particles, if the box wraps, with a block on each side for a band to read.
+
+    const T* sizes() const { return padded_sizes.data() + block_size<T>; }
 };
 
 template <class Function>
@@ -169,17 +203,25 @@ struct Kernels {
     double (*dot)(std::size_t count, In a, In b, const T* weight);
     void (*invert)(std::size_t count, const Blocks<T>&);
     void (*multiply)(std::size_t count, const Blocks<T>&, In, Out);
-    /// The size of `error` relative to that of `state`, or to 1 if that is larger.
-    void (*relative_error)(std::size_t count, const State<const T>& error, const State<const T>& state, T* out);
+    /// The largest size of any component.
+    double (*largest)(std::size_t count, In);
+    /// The error of each particle's step, and how much it may be, both as speeds.
+    void (*measure_error)(const Attempt<T>&, T* error, T* allowed);
     bool (*all_finite)(std::size_t count, const State<const T>&);
     void (*copy)(std::size_t count, In, Out);
 
     // contact.cpp
     std::span<const NamedKernel<void(const Tile<T>&, const State<T>&, const T* h, std::uint32_t salt, const double*)>>
         constraints;
-    /// Corrects `after`, and shortens the lives of those killed. `count` is at most max_tile_size.
-    void (*collide)(std::size_t count, const State<const T>& before, const State<T>& after, const T* h, const T* size,
-                    const double* birth, T* lifespan, double end, std::span<const double> colliders);
+    /// Returns the index of a particle whose step it could not finish, if there is one.
+    std::optional<std::size_t> (*collide)(const Collisions<T>&);
+    /// Lowers `share` to the part of each step that stops at the surface of one of these shapes, if it would cross one.
+    void (*stop_at_surfaces)(const Attempt<T>&, std::span<const double> shapes, T* share);
+    /// Turns `potential` into the energy that contact gave each particle, and `free_potential` into that of its
+    /// rebound.
+    void (*weigh_rebounds)(std::size_t count, In velocity, In free_velocity, T* potential, T* free_potential);
+    /// Takes a share of the energy of each one's rebound.
+    void (*lessen_rebounds)(std::size_t count, Out velocity, In free_velocity, const T* share);
     /// Gives each particle that has moved the kinetic energy `energy` less `potential`.
     void (*rescale)(std::size_t count, Out velocity, const T* energy, const T* potential, const T* h);
 };

@@ -55,6 +55,18 @@ std::uint32_t bits_of(const xsimd::batch_bool<T>& mask) {
 #endif
 }
 
+/// The reverse of bits_of().
+template <class T>
+xsimd::batch_bool<T> mask_of(std::uint32_t bits) {
+#ifdef __AVX512F__
+    return static_cast<typename xsimd::batch_bool<T>::register_type>(bits);
+#else
+    std::array<T, lanes<T>> values;
+    for (std::size_t lane = 0; lane < lanes<T>; ++lane) values[lane] = static_cast<T>(bits >> lane & 1U);
+    return load(values.data(), 0) != Batch<T>(0);
+#endif
+}
+
 /// A value and its derivative. Running a formula on these differentiates it.
 template <class T>
 struct Dual {
@@ -109,6 +121,7 @@ struct Vector {
     explicit Vector(const R& all) : x(all), y(all), z(all) {}
     Vector(const R& first, const R& second, const R& third) : x(first), y(second), z(third) {}
 
+    friend Vector operator-(const Vector& a) { return {-a.x, -a.y, -a.z}; }
     friend Vector operator+(const Vector& a, const Vector& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
     friend Vector operator-(const Vector& a, const Vector& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
     friend Vector operator*(const Vector& a, const Vector& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }

@@ -3,13 +3,16 @@
 namespace motes::MOTES_ISA {
 namespace {
 
-template <class T, Quantity quantity, bool damped>
-void sum_springs(const Query<T>& query, const SpringBands<T>& springs, std::size_t first, std::size_t count) {
+template <class T, Quantity quantity, bool damped, bool wraps>
+void sum_springs_in(const Query<T>& query, const SpringBands<T>& springs, std::size_t first, std::size_t count) {
     using Vec = Vector<Batch<T>>;
     Physics<T> physics;
     const Tile<T> tile = query.tile;
     const Vectors<const T> dx = query.dx;
     const Vectors<const T> dv = query.dv;
+    const auto as_batch = [](const Vec3& v) {
+        return Vec(static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z));
+    };
     answer(query, first, first + count, [&](std::size_t i) {
         const std::size_t block = i / block_size<T>;
         const T* strengths = springs.strengths.data() + i % block_size<T>;
@@ -24,7 +27,11 @@ void sum_springs(const Query<T>& query, const SpringBands<T>& springs, std::size
             const Batch<T> stiffness = load(strengths, band.strengths);
             const Batch<T> rest = load(lengths, band.lengths);
             const Batch<T> damping = damped ? load(strengths, band.strengths + block_size<T>) : Batch<T>(0);
-            const Vec d = across(tile.position);
+            Vec d = across(tile.position);
+            if constexpr (wraps) {
+                const Batch<T> sizes = load(springs.sizes(), i) + load(springs.sizes() + band.offset, i);
+                d = physics.nearest_image(d, as_batch(springs.box.sides) + as_batch(springs.box.use_size) * sizes);
+            }
             if constexpr (quantity == Quantity::acceleration) {
                 sum +=
                     physics.spring_force(d, damped ? across(tile.velocity) : Vec(0), stiffness, rest, damping, damped);
@@ -37,8 +44,16 @@ void sum_springs(const Query<T>& query, const SpringBands<T>& springs, std::size
                 sum.x += physics.spring_potential(d, stiffness, rest);
             }
         }
-        return sum / load(tile.mass, i);
+        // No spring holds a test particle.
+        return sum * physics.guarded_ratio(1, load(tile.mass, i));
     });
+}
+
+template <class T, Quantity quantity, bool damped>
+void sum_springs(const Query<T>& query, const SpringBands<T>& springs, std::size_t first, std::size_t count) {
+    const Vec3 sides = springs.box.sides;
+    sides.x + sides.y + sides.z > 0 ? sum_springs_in<T, quantity, damped, true>(query, springs, first, count)
+                                    : sum_springs_in<T, quantity, damped, false>(query, springs, first, count);
 }
 
 template <class T>

@@ -14,7 +14,7 @@ struct Packed {
 };
 
 /// The files of shaders/physics as member functions, over SIMD batches or dual numbers.
-template <class T, class Real = Batch<T>>
+template <class T, class Real = Batch<T>, int SHAPE_KINDS = 0b1111>
 struct Physics {
     using scalar = T;
     using real = Real;
@@ -26,9 +26,13 @@ struct Physics {
     using Reals = typename Packed<T, lanes<T>>::Type;
 
     static constexpr T EPSILON = std::numeric_limits<T>::epsilon();
-    static constexpr T TINY = static_cast<T>(std::is_same_v<T, float> ? 1e-30 : 1e-200);
+    static constexpr T SMALLEST = std::numeric_limits<T>::min();
+    static constexpr T INFINITE = std::numeric_limits<T>::infinity();
+    /// About the largest number to the power 2/3.
+    static constexpr T ZOOM = static_cast<T>(std::is_same_v<T, float> ? 0x1p80 : 0x1p664);
 
-    static constexpr int SHAPE_KINDS = 0b1111;
+    /// Of contact, in one step of one particle. A step that needs more halts its system.
+    static constexpr int MOST_PASSES = 1'000'000;
 
     const double* numbers = nullptr;
     scalar number(int at) const { return static_cast<T>(numbers[at]); }
@@ -36,6 +40,7 @@ struct Physics {
     static bool any_lane(const mask& lanes_set) { return xsimd::any(lanes_set); }
     static real clamp(const real& x, const real& low, const real& high) { return min(max(x, low), high); }
     static real nearest_integer(const real& x) { return nearbyint(x); }
+    static real power_of_two_below(const real& x) { return x & real(INFINITE); }
     /// These two convert whole numbers below 2^31.
     static real to_real(bits whole) {
         const Reals converted = __builtin_convertvector(reinterpret_cast<Integers>(whole), Reals);
@@ -48,15 +53,23 @@ struct Physics {
     }
 
 #define UNROLL _Pragma("GCC unroll 16")
+#define INOUT(Type) Type&
+#define RARE [[gnu::noinline, gnu::cold, gnu::flatten]]
 // clang-format off
 #include "physics/particle.glsl"
 #include "physics/scramble.glsl"
 #include "physics/random.glsl"
 #include "physics/noise.glsl"
+#include "physics/parabola.glsl"
 #include "physics/shapes.glsl"
 #include "physics/forces.glsl"
 #include "physics/pairs.glsl"
+#include "physics/colliders.glsl"
+#include "physics/reactions.glsl"
+#include "physics/legs.glsl"
+#include "physics/burial.glsl"
 #include "physics/contact.glsl"
+#include "physics/rebounds.glsl"
 #include "physics/constraints.glsl"
 #include "physics/births.glsl"
     // clang-format on

@@ -123,12 +123,37 @@ MOTES_KERNEL void multiply(std::size_t count, const Blocks<T>& blocks, Vectors<c
 }
 
 template <class T>
-MOTES_KERNEL void relative_error(std::size_t count, const State<const T>& error, const State<const T>& state, T* out) {
+MOTES_KERNEL double largest(std::size_t count, Vectors<const T> columns) {
+    Batch<T> most(0);
     for (std::size_t i = 0; i < count; i += lanes<T>) {
-        const auto squared_share = [&](Vectors<const T> part, Vectors<const T> whole) {
-            return dot(load(part, i), load(part, i)) / xsimd::max(dot(load(whole, i), load(whole, i)), Batch<T>(1));
-        };
-        store(out, i, xsimd::sqrt(squared_share(error.x, state.x) + squared_share(error.v, state.v)));
+        const auto v = load(columns, i);
+        most = max(max(most, abs(v.x)), max(abs(v.y), abs(v.z)));
+    }
+    std::array<T, lanes<T>> values;
+    store(values.data(), 0, most);
+    T result = 0;
+    for (const T value : values) result = value > result ? value : result;
+    return result;
+}
+
+/// Every scale comes from the particle's own motion, so the steps are the same in any units and at any origin.
+template <class T>
+MOTES_KERNEL void measure_error(const Attempt<T>& attempt, T* error, T* allowed) {
+    const Attempt<T> a = attempt;
+    const auto size = [](const Vector<Batch<T>>& v) { return abs(v.x) + abs(v.y) + abs(v.z); };
+    for (std::size_t i = 0; i < a.count; i += lanes<T>) {
+        const Batch<T> h = load(a.h, i);
+        const Batch<T> pull = size(load(a.first_acceleration, i));
+        const Batch<T> change = size(load(a.last_acceleration, i) - load(a.first_acceleration, i));
+        const Batch<T> speed = max(size(load(a.before.v, i)), size(load(a.after.v, i))) + pull * h;
+        const Batch<T> per_speed = T(1) / (speed + std::numeric_limits<T>::min());
+        // An error of place counts by the time in which the pull changes the velocity.
+        store(error, i, size(load(a.error.v, i)) + size(load(a.error.x, i)) * (pull * per_speed));
+        // A force that switches on meets a resting particle, whose speed gives no scale yet.
+        const Batch<T> switched_on = max(change - pull, Batch<T>(0)) * a.whole_step;
+        // No step can place a change of the force more finely than the position is rounded.
+        const Batch<T> blur = min(h, 4 * std::numeric_limits<T>::epsilon() * size(load(a.after.x, i)) * per_speed);
+        store(allowed, i, a.tolerance * (speed + switched_on) + T(0.1) * change * blur);
     }
 }
 
@@ -158,7 +183,8 @@ void install(Kernels<T>& kernels) {
     kernels.dot = dot_product<T>;
     kernels.invert = invert<T>;
     kernels.multiply = multiply<T>;
-    kernels.relative_error = relative_error<T>;
+    kernels.largest = largest<T>;
+    kernels.measure_error = measure_error<T>;
     kernels.all_finite = all_finite<T>;
     kernels.copy = copy<T>;
 }
