@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# Suites run side by side, and threads that spin while they wait would take each other's cores.
+set(test_environment RC_PARAMS=seed=1 OMP_WAIT_POLICY=passive)
+
 function(add_tests name)
     add_executable(${name} ${ARGN})
     target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/shaders)
@@ -10,14 +13,14 @@ function(add_tests name)
     target_link_libraries(${name} PRIVATE motes fmt::fmt GTest::gmock_main rapidcheck)
     target_precompile_headers(${name} PRIVATE support.hpp)
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
 file(GLOB library_tests CONFIGURE_DEPENDS library/*.cpp)
 add_tests(library_tests ${library_tests} fuzz/parsers.cpp)
 foreach(isa avx2 baseline)
     add_test(NAME library_tests_${isa} COMMAND library_tests --gtest_brief=1)
-    set_tests_properties(library_tests_${isa} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1;MOTES_SIMD=${isa}")
+    set_tests_properties(library_tests_${isa} PROPERTIES ENVIRONMENT "${test_environment};MOTES_SIMD=${isa}")
 endforeach()
 
 if(MOTES_VIEWER)
