@@ -128,7 +128,7 @@ def test_keywords_help_and_errors_come_from_the_tables():
     with pytest.raises(motes.InputError, match="did you mean 'velocity'"):
         motes.HoseGenerator(velocty=(1, 0, 0))
     with pytest.raises(motes.InputError, match="must be at least 0"):
-        motes.HoseGenerator().mass = 0
+        motes.HoseGenerator().mass = -1
     with pytest.raises(motes.InputError, match="must be at least 0"):
         Spring(k=-1)
     with pytest.raises(motes.InputError, match="column 3"):
