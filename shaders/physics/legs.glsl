@@ -48,13 +48,13 @@ vec3 onto_flat(vec3 x, Surface surface, mask meets, mask strikes) {
 }
 
 void lean(Setting s, INOUT(Path) path, INOUT(Supports) supports, Contact contact, mask leans) {
-    if (supports.any_first) {
-        // What speed it has away from the new surface goes, without taking it into the old ones.
+    // What speed it has away from a further surface goes, without taking it into the old ones.
+    real speed = dot(path.v - contact.surface.velocity, contact.surface.normal);
+    mask leaves = leans && supports.first.index >= 0.0 && speed > s.speed_noise;
+    if (supports.any_first && any_lane(leaves)) {
         vec3 away = along_supports(supports, contact.surface.normal);
         real share = dot(away, contact.surface.normal);
-        real speed = dot(path.v - contact.surface.velocity, contact.surface.normal);
-        path.v = select(leans && supports.first.index >= 0.0 && speed > s.speed_noise && share > EPSILON,
-                        path.v - away * (speed / share), path.v);
+        path.v = select(leaves && share > EPSILON, path.v - away * (speed / share), path.v);
     }
     add_support(supports, contact, leans, path.v, s.pull, s.pull_noise);
     vec3 carried = supports.first.surface.velocity;

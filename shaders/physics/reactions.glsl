@@ -172,15 +172,17 @@ void add_support(INOUT(Supports) s, Contact next, mask lanes, vec3 v, vec3 pull,
     if (!had_any) return;
     vec3 n = next.surface.normal;
     vec3 a = pull + n * pressing(next.surface, v, pull);
+    if (!s.any_second) {
+        take_contact(s.second, lanes && pressing(old.surface, v, a) > noise, old);
+        s.any_second = any_lane(s.second.index >= 0.0);
+        return;
+    }
     real first = overreach(old.surface, v, a, n, noise);
     real second = overreach(s.second.surface, v, a, n, noise);
     Surface third = old.surface;
     take_surface(third, first > second, s.second.surface);
     take_contact(s.second, lanes && second == 0.0, no_contact());
     take_contact(s.second, lanes && first > second, old);
-    bool had_two = s.any_second;
-    s.any_second = any_lane(s.second.index >= 0.0);
-    if (!had_two) return;
     Reaction r = hold_up(s, v, pull);
     mask full = lanes && s.second.index >= 0.0 && pressing(third, v, r.along + r.across) > noise;
     // Three surfaces that share a line still let it run along that line.

@@ -18,7 +18,7 @@ KernelSet assemble(std::string_view name, std::initializer_list<void (*)(KernelS
 
 #define MOTES_ASSEMBLE(isa)                                                                             \
     assemble(#isa, {isa::install_forces, isa::install_formula, isa::install_pairs, isa::install_births, \
-                    isa::install_stepping, isa::install_contact})
+                    isa::install_stepping, isa::install_contact, isa::install_corrections})
 
 KernelSet choose() {
 #ifdef __x86_64__

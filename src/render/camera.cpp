@@ -42,7 +42,7 @@ Camera::Camera(const View& view)
 
 void Camera::store(View& view) const {
     view.set("target", target_);
-    view.set("camera", target_ + toward_camera_ * distance_);
+    view.set("camera", eye());
     if (flat_) view.set("height", 2 * reach());
 }
 
@@ -72,7 +72,7 @@ void Camera::fit(const Bounds& bounds) {
     zoom(1);
 }
 
-glm::dmat4 Camera::to_view() const { return glm::lookAt(target_ + toward_camera_ * distance_, target_, up_); }
+glm::dmat4 Camera::to_view() const { return glm::lookAt(eye(), target_, up_); }
 
 glm::dmat4 Camera::to_clip(glm::dvec2 size) const {
     const glm::dvec2 half = size / std::min(size.x, size.y) * reach() * (flat_ ? 1 : nearest);

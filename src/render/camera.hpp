@@ -33,6 +33,7 @@ public:
     bool is_flat() const { return flat_; }
     const Vec3& target() const { return target_; }
     const Vec3& toward_camera() const { return toward_camera_; }
+    Vec3 eye() const { return target_ + toward_camera_ * distance_; }
     /// Half of what it sees at the target, across the shorter side of the viewport.
     double reach() const;
     /// Nothing is drawn where clip-space w is below this.

@@ -110,8 +110,14 @@ void add_grid(std::vector<Segment>& lines, const Vec3& point, const Vec3& normal
 
 void add_outline(std::vector<Segment>& lines, const Solid& solid, const Camera& camera, const glm::vec3& color) {
     if (solid.kind == Solid::plane) return add_grid(lines, solid.center, solid.axes[0], camera, color);
-    if (solid.kind == Solid::sphere)
-        return add_circle(lines, solid.center, camera.toward_camera(), solid.radius, color, 0.5);
+    if (solid.kind == Solid::sphere) {
+        // In perspective the outline is where the lines of sight touch, which is nearer than the middle.
+        const Vec3 to_eye = camera.is_flat() ? camera.toward_camera() : camera.eye() - solid.center;
+        const double nearer = camera.is_flat() ? 0 : solid.radius * solid.radius / glm::dot(to_eye, to_eye);
+        if (nearer < 1)
+            add_circle(lines, solid.center + to_eye * nearer, to_eye, solid.radius * std::sqrt(1 - nearer), color, 0.5);
+        return;
+    }
     if (solid.kind == Solid::disc) {
         for (const double side : {-1, 1})
             add_circle(lines, solid.center + solid.axes[0] * (side * solid.half().x), solid.axes[0], solid.radius,

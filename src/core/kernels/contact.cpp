@@ -146,6 +146,12 @@ template <class T, int shape_kinds>
     std::array<std::uint16_t, max_tile_size> suspects;
     std::size_t suspect_count = 0;
     for (const std::size_t batch : batches) {
+        if (std::popcount(near[batch]) == lanes<T>) {
+            std::iota(&suspects[suspect_count], &suspects[suspect_count] + lanes<T>,
+                      static_cast<std::uint16_t>(batch * lanes<T>));
+            suspect_count += lanes<T>;
+            continue;
+        }
         for (std::uint32_t rest = near[batch]; rest != 0; rest &= rest - 1)
             suspects[suspect_count++] = static_cast<std::uint16_t>(batch * lanes<T> + std::countr_zero(rest));
     }
@@ -196,22 +202,23 @@ MOTES_KERNEL std::optional<std::size_t> collide(const Collisions<T>& step) {
     if (!any_near) return {};
     const MarkedBatches<T> batches(near, step.count);
     // Those that touch one collider, with no other in reach, may take the short cut.
-    Marks<T> reached{};
-    Marks<T> crowded{};
+    Marks<T> alone = near;
     if (step.colliders.size() > collider_numbers) {
+        Marks<T> reached{};
         each_collider([&]<class P>(P, const double* numbers) {
             for_each_close<P>(step, numbers, batches, true, [&](std::size_t batch, std::uint32_t bits) {
-                crowded[batch] |= reached[batch] & bits;
+                alone[batch] &= ~(reached[batch] & bits);
                 reached[batch] |= bits;
             });
         });
     }
+    const MarkedBatches<T> with_any_alone =
+        step.colliders.size() > collider_numbers ? MarkedBatches<T>(alone, step.count) : batches;
     each_collider([&]<class P>(P, const double* numbers) {
         Marks<T> gliders{};
         std::uint32_t any = 0;
-        for_each_close<P>(step, numbers, batches, false, [&](std::size_t batch, std::uint32_t bits) {
-            any |= gliders[batch] = bits & near[batch] & ~crowded[batch];
-        });
+        for_each_close<P>(step, numbers, with_any_alone, false,
+                          [&](std::size_t batch, std::uint32_t bits) { any |= gliders[batch] = bits & alone[batch]; });
         if (any != 0) glide_on<P>(step, numbers, gliders, near);
     });
     constexpr int planes = 1 << Solid::plane;
@@ -219,88 +226,11 @@ MOTES_KERNEL std::optional<std::size_t> collide(const Collisions<T>& step) {
                                       : collide_marked<T, 0b1111>(step, near, batches);
 }
 
-template <class T>
-MOTES_KERNEL void stop_at_surfaces(const Attempt<T>& attempt, std::span<const double> shapes, T* share) {
-    Physics<T> physics{shapes.data()};
-    const State<const T> before = attempt.before;
-    const State<const T> after = attempt.after;
-    for (int at = 0; at < std::ssize(shapes); at += SHAPE_NUMBERS) {
-        const auto shape = physics.shape_at(at);
-        for (std::size_t i = 0; i < attempt.count; i += lanes<T>) {
-            const typename Physics<T>::Flight flight{load(before.x, i), load(before.v, i),  load(after.x, i),
-                                                     load(after.v, i),  load(attempt.h, i), {}};
-            store(share, i, min(load(share, i), physics.share_to_surface(flight, shape)));
-        }
-    }
-}
-
-template <class T>
-MOTES_KERNEL void weigh_rebounds(std::size_t count, Vectors<const T> velocity, Vectors<const T> free_velocity,
-                                 T* potential, T* free_potential) {
-    Physics<T> physics;
-    for (std::size_t i = 0; i < count; i += lanes<T>) {
-        const auto v = load(velocity, i);
-        const auto free_v = load(free_velocity, i);
-        store(potential, i, physics.energy_gain(v, load(potential, i), free_v, load(free_potential, i)));
-        store(free_potential, i, physics.rebound_energy(v, free_v));
-    }
-}
-
-template <class T>
-MOTES_KERNEL void lessen_rebounds(std::size_t count, Vectors<T> velocity, Vectors<const T> free_velocity,
-                                  const T* share) {
-    Physics<T> physics;
-    for (std::size_t i = 0; i < count; i += lanes<T>)
-        store(velocity, i, physics.with_less_rebound(load(velocity, i), load(free_velocity, i), load(share, i)));
-}
-
-template <class T, auto formula>
-MOTES_KERNEL void constrain(const Tile<T>& tile, const State<T>& state, const T* h, std::uint32_t salt,
-                            const double* arguments) {
-    Physics<T> physics{arguments};
-    auto rule = bound<1, formula>(physics);
-    for (std::size_t i = 0; i < tile.count; i += lanes<T>) {
-        const auto before = physics.particle(tile, i, salt);
-        const auto after = rule(before);
-        const auto moved = load(h, i) > Batch<T>(0);
-        store(state.x, i, select(moved, after.x, before.x));
-        store(state.v, i, select(moved, after.v, before.v));
-    }
-}
-
-template <class T>
-MOTES_KERNEL void rescale(std::size_t count, Vectors<T> velocity, const T* energy, const T* potential, const T* h) {
-    Physics<T> physics;
-    for (std::size_t i = 0; i < count; i += lanes<T>) {
-        const auto v = load(velocity, i);
-        store(
-            velocity, i,
-            select(load(h, i) > Batch<T>(0), physics.with_kinetic_energy(v, load(energy, i) - load(potential, i)), v));
-    }
-}
-
-#define MOTES_CONSTRAINT(name) \
-    { #name, constrain < T, &Physics < T> ::name##_constraint> }
-
-template <class T>
-constexpr typename decltype(Kernels<T>::constraints)::value_type constraints[]{
-    MOTES_CONSTRAINT(speed_limit), MOTES_CONSTRAINT(wrap), MOTES_CONSTRAINT(respawn)};
-
-template <class T>
-void install(Kernels<T>& kernels) {
-    kernels.constraints = constraints<T>;
-    kernels.collide = collide<T>;
-    kernels.stop_at_surfaces = stop_at_surfaces<T>;
-    kernels.weigh_rebounds = weigh_rebounds<T>;
-    kernels.lessen_rebounds = lessen_rebounds<T>;
-    kernels.rescale = rescale<T>;
-}
-
 }  // namespace
 
 MOTES_KERNEL void install_contact(KernelSet& set) {
-    install(set.in_float);
-    install(set.in_double);
+    set.in_float.collide = collide<float>;
+    set.in_double.collide = collide<double>;
 }
 
 }  // namespace motes::MOTES_ISA

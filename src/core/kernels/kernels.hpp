@@ -211,10 +211,12 @@ struct Kernels {
     void (*copy)(std::size_t count, In, Out);
 
     // contact.cpp
-    std::span<const NamedKernel<void(const Tile<T>&, const State<T>&, const T* h, std::uint32_t salt, const double*)>>
-        constraints;
     /// Returns the index of a particle whose step it could not finish, if there is one.
     std::optional<std::size_t> (*collide)(const Collisions<T>&);
+
+    // corrections.cpp
+    std::span<const NamedKernel<void(const Tile<T>&, const State<T>&, const T* h, std::uint32_t salt, const double*)>>
+        constraints;
     /// Lowers `share` to the part of each step that stops at the surface of one of these shapes, if it would cross one.
     void (*stop_at_surfaces)(const Attempt<T>&, std::span<const double> shapes, T* share);
     /// Turns `potential` into the energy that contact gave each particle, and `free_potential` into that of its
@@ -247,14 +249,15 @@ const Kernels<T>& kernels() {
 }
 
 /// Each file of kernels fills in its part. These are declared for each instruction set that is built.
-#define MOTES_DECLARE_KERNELS(isa)         \
-    namespace isa {                        \
-    void install_forces(KernelSet& set);   \
-    void install_formula(KernelSet& set);  \
-    void install_pairs(KernelSet& set);    \
-    void install_births(KernelSet& set);   \
-    void install_stepping(KernelSet& set); \
-    void install_contact(KernelSet& set);  \
+#define MOTES_DECLARE_KERNELS(isa)            \
+    namespace isa {                           \
+    void install_forces(KernelSet& set);      \
+    void install_formula(KernelSet& set);     \
+    void install_pairs(KernelSet& set);       \
+    void install_births(KernelSet& set);      \
+    void install_stepping(KernelSet& set);    \
+    void install_contact(KernelSet& set);     \
+    void install_corrections(KernelSet& set); \
     }
 
 }  // namespace motes
