@@ -130,6 +130,8 @@ RULES = {
     "plane, all braking": ("collider", "plane", "point = [0, 3, 0]\nrestitution = 0\nfriction = 0.5", Work(60, 2, 3)),
     "sphere, all sliding": ("collider", "sphere", "center = [0, -997, 0]\nradius = 1000\nrestitution = 0",
                             Work(70, 3, 4)),
+    "box, all sliding": ("collider", "box", "min = [-900, -90, -900]\nmax = [900, 3, 900]\nrestitution = 0",
+                         Work(60, 0, 1)),
     "speed_limit": ("constraint", "speed_limit", "max_speed = 1", Work(15, 1, 1)),
     "wrap": ("constraint", "wrap", "", Work(18)),
     "respawn": ("constraint", "respawn", "", Work(18)),

@@ -59,6 +59,7 @@ RARE vec3 unburied(Setting s, vec3 start, mask buried, real grain) {
     vec3 x = start;
     vec3 last_normal = vec3(0.0);
     mask stuck = mask(false);
+    mask roundabout = mask(false);  // whether one move was not enough
     for (int pass = 0; pass < 64 && any_lane(buried && !stuck); ++pass) {
         // Out of this solid, but not back into the last. Tangents hold only nearby, so a long way is taken in parts.
         vec3 wall = select(dot(now.normal, last_normal) < 0.0, last_normal, vec3(0.0));
@@ -70,12 +71,14 @@ RARE vec3 unburied(Setting s, vec3 start, mask buried, real grain) {
         last_normal = now.normal;
         now = deepest_at(s, x, grain);
         buried = buried && now.buried;
+        roundabout = roundabout || buried;
     }
+    if (!any_lane(roundabout)) return x;
     // Between two endless walls that only their skins bring too close, it is as well placed as it can be.
     mask lost = buried && (first.edged || first.gap < -3.0 * s.skin);
     x = select(buried, open_place(s, start, first, lost, grain), x);
     // It may have gone sideways through an inner wall, where straight out would do.
     vec3 outward = deepest_at(s, x, grain).normal;
     vec3 straight = start + outward * dot(x - start, outward);
-    return select(deepest_at(s, straight, grain).buried, x, straight);
+    return select(roundabout && !deepest_at(s, straight, grain).buried, straight, x);
 }

@@ -44,17 +44,20 @@ vec3 turbulence_force(Particle p, scalar strength, scalar wavelength, scalar fre
 
 vec3 attractor_force(Particle p, vec3 position, scalar strength, scalar softening, scalar min_distance,
                      scalar max_distance) {
-    vec3 d = position - p.x;
-    // Far from a strength of 1, the cube of an orbit's radius may be out of range. A sum, not ||, so that the compiler
-    // makes these comparisons once, outside its loop.
+    // Far from a strength of 1, the cube of an orbit's radius may be out of range, so lengths get another unit.
     scalar square = strength * strength;
-    if (int(min_distance > 0.0) + int(max_distance < INFINITE) + int(square > ZOOM) + int(square < 1.0 / ZOOM) == 0) {
-        real r2 = softened_square(d, real(softening));
-        return d * guarded_ratio(strength, r2 * sqrt(r2));
+    scalar zoom = square > ZOOM ? 1.0 / sqrt(ZOOM) : square < 1.0 / ZOOM ? sqrt(ZOOM) : 1.0;
+    // A sum, not ||, so that the compiler makes these comparisons once, outside its loop.
+    bool is_plain = int(min_distance > 0.0) + int(max_distance < INFINITE) + int(zoom != 1.0) == 0;
+    vec3 d = position - p.x;
+    if (!is_plain) d = d * zoom;
+    real r2 = softened_square(d, real(softening * zoom));
+    real r = sqrt(r2);
+    if (!is_plain) {
+        real felt = clamp(r, real(min_distance * zoom), real(max_distance * zoom));
+        r2 = felt * felt;
     }
-    real r = softened_norm(d, softening);
-    real felt = clamp(r, real(min_distance), real(max_distance));
-    return (d * guarded_ratio(real(1.0), r)) * times_power(real(strength), felt, -2.0);
+    return d * guarded_ratio(strength * zoom * zoom, r2 * r);
 }
 real attractor_potential(Particle p, vec3 position, scalar strength, scalar softening, scalar min_distance,
                          scalar max_distance) {

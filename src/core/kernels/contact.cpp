@@ -117,76 +117,107 @@ void for_each_close(const Collisions<T>& step, const double* numbers, const Mark
     }
 }
 
+/// The particles in the lanes of one batch.
+struct Group {
+    std::uint32_t lanes;           ///< A bit for each that is in use.
+    std::size_t start;             ///< Of a batch that stays in its place.
+    const std::uint16_t* indices;  ///< Of one that is gathered, or null.
+
+    std::size_t index(int lane) const { return indices != nullptr ? indices[lane] : start + lane; }
+};
+
+/// Calls use(group, flights) for the marked particles, until it returns false. A batch with at least `dense` of them
+/// stays in its place; the others are gathered into full batches.
+template <class P, class T, class Use>
+void for_each_group(const Flights<P>& flights, const Marks<T>& marks, const MarkedBatches<T>& batches, int dense,
+                    const Use& use) {
+    std::array<std::uint16_t, max_tile_size / lanes<T>> in_place;
+    std::array<std::uint16_t, max_tile_size> scattered;
+    std::size_t in_place_count = 0;
+    std::size_t scattered_count = 0;
+    for (const std::uint16_t batch : batches) {
+        if (std::popcount(marks[batch]) >= dense) {
+            in_place[in_place_count++] = batch;
+            continue;
+        }
+        for (std::uint32_t rest = marks[batch]; rest != 0; rest &= rest - 1)
+            scattered[scattered_count++] = static_cast<std::uint16_t>(batch * lanes<T> + std::countr_zero(rest));
+    }
+    // One loop for both, since two copies of the physics might round differently.
+    for (std::size_t placed = 0, first = 0; placed < in_place_count || first < scattered_count;) {
+        const std::size_t length = std::min(lanes<T>, scattered_count - first);
+        const bool stays = placed < in_place_count;
+        const Group group = stays ? Group{marks[in_place[placed]], in_place[placed] * lanes<T>, nullptr}
+                                  : Group{(1U << length) - 1, 0, &scattered[first]};
+        stays ? ++placed : first += length;
+        if (!use(group, stays ? flights.at(group.start) : flights.gather({group.indices, length}))) return;
+    }
+}
+
+/// Makes the end of a path that of the step, in some of the group's lanes.
+template <class T, class Path>
+void finish_step(const State<T>& after, const Group& group, std::uint32_t finished, const Path& path) {
+    const std::array columns{after.x.x, after.x.y, after.x.z, after.v.x, after.v.y, after.v.z};
+    const std::array values{path.x.x, path.x.y, path.x.z, path.v.x, path.v.y, path.v.z};
+    if (group.indices == nullptr) {
+        for (std::size_t k = 0; k < 6; ++k)
+            store(columns[k], group.start, select(mask_of<T>(finished), values[k], load(columns[k], group.start)));
+        return;
+    }
+    std::array<std::array<T, lanes<T>>, 6> stored;
+    for (std::size_t k = 0; k < 6; ++k) store(stored[k].data(), 0, values[k]);
+    for (; finished != 0; finished &= finished - 1) {
+        const int lane = std::countr_zero(finished);
+        for (std::size_t k = 0; k < 6; ++k) columns[k][group.indices[lane]] = stored[k][lane];
+    }
+}
+
 /// Finishes the step of those `gliders` that do glide on this collider, and takes them out of `near`.
 template <class P, class T>
 [[gnu::noinline]] MOTES_KERNEL void glide_on(const Collisions<T>& step, const double* numbers, const Marks<T>& gliders,
-                                             Marks<T>& near) {
+                                             const MarkedBatches<T>& batches, Marks<T>& near) {
     const Flights<P> flights(step);
     // A copy, so that the compiler knows that no store changes it.
     std::array<double, collider_numbers> collider;
     std::copy_n(numbers, collider_numbers, collider.begin());
     P physics{collider.data()};
-    for (std::size_t i = 0, count = step.count; i < count; i += lanes<T>) {
-        const std::uint32_t candidates = gliders[i / lanes<T>];
-        if (candidates == 0) continue;
-        const auto flight = flights.at(i);
+    for (const std::size_t batch : batches) near[batch] &= ~gliders[batch];
+    // Gathering a particle costs about as much as its glide.
+    for_each_group(flights, gliders, batches, lanes<T> / 2, [&](const Group& group, const auto& flight) {
         const auto path = physics.glide(flight, 0);
-        const auto done = mask_of<T>(candidates) && path.left == Batch<T>(0);
-        store(flights.after.x, i, select(done, path.x, flight.x1));
-        store(flights.after.v, i, select(done, path.v, flight.v1));
-        near[i / lanes<T>] &= ~bits_of(done);
-    }
+        const std::uint32_t done = group.lanes & bits_of(path.left == Batch<T>(0));
+        finish_step(flights.after, group, done, path);
+        for (std::uint32_t rest = group.lanes & ~done; rest != 0; rest &= rest - 1) {
+            const std::size_t i = group.index(std::countr_zero(rest));
+            near[i / lanes<T>] |= 1U << i % lanes<T>;
+        }
+        return true;
+    });
 }
 
-/// The marked particles are gathered into full batches.
 template <class T, int shape_kinds>
 [[gnu::noinline]] MOTES_KERNEL std::optional<std::size_t> collide_marked(const Collisions<T>& step,
                                                                          const Marks<T>& near,
                                                                          const MarkedBatches<T>& batches) {
-    std::array<std::uint16_t, max_tile_size> suspects;
-    std::size_t suspect_count = 0;
-    for (const std::size_t batch : batches) {
-        if (std::popcount(near[batch]) == lanes<T>) {
-            std::iota(&suspects[suspect_count], &suspects[suspect_count] + lanes<T>,
-                      static_cast<std::uint16_t>(batch * lanes<T>));
-            suspect_count += lanes<T>;
-            continue;
-        }
-        for (std::uint32_t rest = near[batch]; rest != 0; rest &= rest - 1)
-            suspects[suspect_count++] = static_cast<std::uint16_t>(batch * lanes<T> + std::countr_zero(rest));
-    }
     using P = Physics<T, Batch<T>, shape_kinds>;
     const Flights<P> flights(step);
     P physics{step.colliders.data()};
-    for (std::size_t first = 0; first < suspect_count; first += lanes<T>) {
-        const std::size_t length = std::min(lanes<T>, suspect_count - first);
-        const auto index = [&](std::size_t lane) { return suspects[first + lane]; };
-        const std::size_t start = suspects[first];
-        const bool in_a_row = length == lanes<T> && index(length - 1) == start + length - 1;
-        const auto path = physics.collide(in_a_row ? flights.at(start) : flights.gather({&suspects[first], length}), 0,
-                                          static_cast<int>(step.colliders.size() / collider_numbers));
-        if (xsimd::any(path.left > Batch<T>(0))) return index(std::countr_zero(bits_of(path.left > Batch<T>(0))));
-
-        std::array<T, lanes<T>> values;
-        const auto scatter = [&](T* column, const Batch<T>& batch) {
-            if (in_a_row) return store(column, start, batch);
-            store(values.data(), 0, batch);
-            for (std::size_t lane = 0; lane < length; ++lane) column[index(lane)] = values[lane];
-        };
-        for (const auto& [columns, vector] : {std::pair{step.after.x, path.x}, std::pair{step.after.v, path.v}}) {
-            scatter(columns.x, vector.x);
-            scatter(columns.y, vector.y);
-            scatter(columns.z, vector.z);
+    std::optional<std::size_t> unfinished;
+    for_each_group(flights, near, batches, lanes<T>, [&](const Group& group, const auto& flight) {
+        const auto path = physics.collide(flight, 0, static_cast<int>(step.colliders.size() / collider_numbers));
+        if (const std::uint32_t left = bits_of(path.left > Batch<T>(0)); left != 0) {
+            unfinished = group.index(std::countr_zero(left));
+            return false;
         }
-        if (!xsimd::any(path.dead_for >= Batch<T>(0))) continue;
-        store(values.data(), 0, path.dead_for);
-        for (std::size_t lane = 0; lane < length; ++lane) {
-            const std::size_t i = index(lane);
-            if (values[lane] >= 0)
-                step.lifespan[i] = std::min(step.lifespan[i], static_cast<T>(step.end - values[lane] - step.birth[i]));
+        finish_step(flights.after, group, group.lanes, path);
+        for (std::uint32_t dead = group.lanes & bits_of(path.dead_for >= Batch<T>(0)); dead != 0; dead &= dead - 1) {
+            const std::size_t i = group.index(std::countr_zero(dead));
+            const double age = step.end - path.dead_for.get(std::countr_zero(dead)) - step.birth[i];
+            step.lifespan[i] = std::min(step.lifespan[i], static_cast<T>(age));
         }
-    }
-    return {};
+        return true;
+    });
+    return unfinished;
 }
 
 template <class T>
@@ -219,7 +250,7 @@ MOTES_KERNEL std::optional<std::size_t> collide(const Collisions<T>& step) {
         std::uint32_t any = 0;
         for_each_close<P>(step, numbers, with_any_alone, false,
                           [&](std::size_t batch, std::uint32_t bits) { any |= gliders[batch] = bits & alone[batch]; });
-        if (any != 0) glide_on<P>(step, numbers, gliders, near);
+        if (any != 0) glide_on<P>(step, numbers, gliders, with_any_alone, near);
     });
     constexpr int planes = 1 << Solid::plane;
     return step.shape_kinds == planes ? collide_marked<T, planes>(step, near, batches)

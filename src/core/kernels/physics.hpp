@@ -54,7 +54,7 @@ struct Physics {
 
 #define UNROLL _Pragma("GCC unroll 16")
 #define INOUT(Type) Type&
-#define RARE [[gnu::noinline, gnu::cold, gnu::flatten]]
+#define RARE [[gnu::noinline, gnu::flatten]]
 // clang-format off
 #include "physics/particle.glsl"
 #include "physics/scramble.glsl"
