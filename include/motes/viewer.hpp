@@ -29,6 +29,7 @@ struct ViewerOptions {
     std::function<void(const Simulation&, double)> on_close = {};
     /// The window's state is kept in this file as JSON, for scripts and tests.
     std::filesystem::path state_file = {};
+    std::string device = {};  ///< As in RenderOptions. Empty leaves the choice to the desktop.
 };
 
 /// Opens a window, and returns when it is closed. Throws RunError if there is no display.
@@ -49,6 +50,11 @@ struct RenderOptions {
     std::function<void(const Simulation&, double)> on_end = {};
     /// Called before the first step.
     std::function<void(const Simulation&)> on_start = {};
+    const std::atomic<bool>* abandoned = nullptr;  ///< See SimulationOptions.
+    /// A graphics device's number, or part of its name. Empty for the one in MOTES_DEVICE, or else the first card.
+    std::string device = {};
+    /// Called with the reason when the device fails at something, and the work goes on in another way.
+    std::function<void(const std::string&)> on_fallback = {};
 };
 
 /// Runs a scene with its trails, and draws its frames. If a system halts, the others are drawn to the end, and then

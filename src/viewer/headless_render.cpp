@@ -19,8 +19,9 @@ void render(const Scene& given, const RenderOptions& options, const std::functio
     const gl::HeadlessContext context;
     Renderer renderer(context.capabilities());
     Studio studio(renderer);
-    Simulation simulation(scene, {options.threads, wants_previous_positions(scene),
-                                  std::make_shared<GpuBackend>(context.capabilities(), options.backend)});
+    Simulation simulation(scene,
+                          {options.threads, wants_previous_positions(scene),
+                           std::make_shared<GpuBackend>(context.capabilities(), options.backend), options.abandoned});
     if (options.on_start) options.on_start(simulation);
     const bool frames_the_end = options.run.every == 0 && !scene.view.has("camera") && !scene.view.has("height");
     Camera camera = frames_the_end ? Camera(scene.view) : first_camera(simulation);
