@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/ledger.hpp"
+#include "core/abandonment.hpp"
 #include "motes/run.hpp"
 
 namespace motes {
@@ -230,6 +231,7 @@ private:
 std::vector<Comparison> compare(const Scene& scene, const CompareOptions& options) {
     std::vector<Integrator> integrators = options.integrators.empty() ? Integrator::all() : std::vector<Integrator>{};
     for (const std::string& name : options.integrators) integrators.push_back(Integrator::named(name));
+    const Abandonment abandonment(options.abandoned);
     Laboratory laboratory(scene, options);
     std::vector<Comparison> rows;
     for (const Integrator& integrator : integrators) {

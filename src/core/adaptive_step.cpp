@@ -25,6 +25,7 @@ void Stepper<T>::take_adaptive(const Slice& slice) {
     std::fill_n(cut_length_, count, 0);
     const State<const T> zero{{zero_, zero_, zero_}, {zero_, zero_, zero_}};
     for (int attempt = 0;; ++attempt) {
+        forces_.stop_if_abandoned();
         const State<T> trial = spare_state();
         run_stages(trial);
         count_evaluations(plan_.tableau.stages.size());

@@ -39,9 +39,46 @@ public:
         return {population_.select(selection), time_};
     }
 
-    /// A tile stays in the L1 cache through all the steps of a batch. The births of a batch are made first.
     void advance(const Clock& start, std::int64_t steps) override {
-        if (plan_->traits.coupled) return advance_coupled(start, steps);
+        const Abandonment abandonment(plan_->abandoned);
+        try {
+            plan_->traits.coupled ? advance_coupled(start, steps) : advance_tiles(start, steps);
+        } catch (const Abandoned&) {
+            // Tiles are stored one by one, but a coupled system only when its step is complete.
+            if (plan_->traits.coupled) {
+                abandon();
+            } else {
+                failure_ = {plan_->index, time_, {}, "it was stopped in the middle of a step"};
+            }
+            throw;
+        }
+    }
+
+    void attempt(const Clock& clock) override {
+        const Abandonment abandonment(plan_->abandoned);
+        attempt(clock, 1);
+    }
+
+    void commit() override {
+        if (pending_.was_halted) return;
+        if (pending_.stepper) varying_evaluations_ += pending_.stepper->varying_evaluations();
+        if (pending_.stepper && !failure_) pending_.stepper->store();
+        complete();
+        sweep();
+    }
+
+    void abandon() override {
+        if (!pending_.was_halted) failure_.reset();
+        emitter_ = pending_.emitter;
+        if (slots() == pending_.count) return;
+        resize(population_.particles, pending_.count);
+        pad(population_.particles);
+        follow_population(true);
+    }
+
+private:
+    /// A tile stays in the L1 cache through all the steps of a batch. The births of a batch are made first.
+    void advance_tiles(const Clock& start, std::int64_t steps) {
         for (Clock clock = start; steps > 0 && !failure_;) {
             const double births = emitter_.births_per_step(*plan_, clock.time(), clock.dt);
             // Sweeping a little early is cheaper than cutting a batch in two.
@@ -62,26 +99,6 @@ public:
         }
     }
 
-    void attempt(const Clock& clock) override { attempt(clock, 1); }
-
-    void commit() override {
-        if (pending_.was_halted) return;
-        if (pending_.stepper) varying_evaluations_ += pending_.stepper->varying_evaluations();
-        if (pending_.stepper && !failure_) pending_.stepper->store();
-        complete();
-        sweep();
-    }
-
-    void abandon() override {
-        if (!pending_.was_halted) failure_.reset();
-        emitter_ = pending_.emitter;
-        if (slots() == pending_.count) return;
-        resize(population_.particles, pending_.count);
-        pad(population_.particles);
-        follow_population(true);
-    }
-
-private:
     /// A birth or death changes every particle's forces, so only a system that has neither takes steps in batches.
     void advance_coupled(Clock clock, std::int64_t steps) {
         const bool steady = !may_hold_mortals_ && emitter_.births_per_step(*plan_, clock.time(), clock.dt) == 0;

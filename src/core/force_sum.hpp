@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/abandonment.hpp"
 #include "core/parallel.hpp"
 #include "core/plan.hpp"
 #include "core/workspace.hpp"
@@ -74,6 +75,7 @@ public:
     void evaluate_local(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
         if (tile.count <= max_tile_size) return sum_local({tile, result, false, quantity, dx, dv}, unweighted_);
         each([&](std::size_t first, std::size_t count) {
+            stop_if_abandoned();
             const auto part = [&](In columns) { return columns.x != nullptr ? columns.from(first) : columns; };
             sum_local({tile.part(first, count), result.from(first), false, quantity, part(dx), part(dv)},
                       unweighted_.from(first));
@@ -83,9 +85,14 @@ public:
     void evaluate_coupled(Quantity quantity, Out result, In dx, In dv, bool add = false) const {
         for (const Term& term : terms_) {
             if (!term.traits.coupled || !answers(term, quantity)) continue;
+            stop_if_abandoned();
             ask(term, {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_);
         }
         if (!add) clear(result, tile.count);
+    }
+
+    void stop_if_abandoned() const {
+        if (abandonment_ != nullptr) abandonment_->check();
     }
 
     static void clear(Out columns, std::size_t count) {
@@ -129,6 +136,7 @@ private:
 
     std::span<const Term> terms_;
     int threads_;
+    const Abandonment* abandonment_ = Abandonment::current();
     Out unweighted_;
     void (*fused_kernel_)(const FusedStages<T>&) = nullptr;
     std::size_t fused_terms_ = 0;

@@ -1,5 +1,6 @@
 #include "core/mutual_gravity.hpp"
 
+#include "core/abandonment.hpp"
 #include "core/kernels/kernels.hpp"
 #include "core/lengths.hpp"
 #include "core/parallel.hpp"
@@ -69,6 +70,7 @@ void sum_all_pairs(const Query<T>& query, double g, double softening) {
     parallel_for(parts, query.threads, [&](std::size_t part) {
         std::fill_n(sums(part).x, 3 * stride, 0);
         for (std::size_t block = part; block < length / block_size<T>; block += parts) {
+            stop_if_abandoned();
             kernel.mutual_gravity(in_units, gm, static_cast<T>(softening * units.zoom), block, sums(part));
         }
     });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/abandonment.hpp"
 #include "core/emitter.hpp"
 #include "core/periodic_box.hpp"
 #include "core/springs.hpp"
@@ -90,6 +91,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       traits(no_force),
       colliders(pack_colliders(system().colliders, in_float)),
       optional{.previous = options.keep_previous, .energy = system().flag("conserve_energy")} {
+    stop_if_abandoned();
     follow_traits();
     for (Force& force : forces_of(system())) {
         if (pointer && follows_pointer(*force)) force->set("position", *pointer);

@@ -197,7 +197,7 @@ const State<T>& Stepper<T>::spare_state() const {
 
 template <class T>
 void Stepper<T>::take(const Slice& slice) {
-    if (plan_.abandoned != nullptr && *plan_.abandoned) throw RunError("the simulation was abandoned");
+    forces_.stop_if_abandoned();
     if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(slice);
     divide(slice);
     const State<T>& next = spare_state();

@@ -142,6 +142,7 @@ Stiffness Stiffness::of_bodies(const System& system) {
 
 Stiffness Stiffness::of_system(const System& system, double dt, std::size_t draws) {
     if (std::ranges::none_of(system.forces, is_stiff)) return of_bodies(system);
+    stop_if_abandoned();
     const auto scene = std::make_shared<Scene>(probe_scene(system, dt, draws));
     const auto engine = make_cpu_engine(false, 1);
     engine->configure(std::make_shared<Plan>(scene, 0, SimulationOptions{}, std::nullopt), 0);
@@ -174,6 +175,7 @@ Stiffness::Stiffness(std::vector<Node> nodes, std::span<const Link> links, const
     double least_relaxation = forever;  // damping over stiffness, in s
     springs_.reserve(links.size());
     for (const Link& link : links) {
+        stop_if_abandoned();
         const std::array ends{link.first, link.second};
         const std::array roots{std::sqrt(nodes_[link.first].mobility), std::sqrt(nodes_[link.second].mobility)};
         for (const std::uint32_t end : ends) {
@@ -203,6 +205,7 @@ Stiffness::Stiffness(std::vector<Node> nodes, std::span<const Link> links, const
 }
 
 auto Stiffness::times(const Displacements& u, double by_position, double by_velocity) const -> Displacements {
+    stop_if_abandoned();
     Displacements product(u.size());
     for (std::size_t i = 0; i < u.size(); ++i)
         product[i] = (by_position * nodes_[i].local.omega_squared + by_velocity * nodes_[i].local.damping) * u[i];

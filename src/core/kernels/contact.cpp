@@ -1,6 +1,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/abandonment.hpp"
 #include "core/kernels/physics.hpp"
 #include "core/packing.hpp"
 
@@ -204,6 +205,8 @@ template <class T, int shape_kinds>
     P physics{step.colliders.data()};
     std::optional<std::size_t> unfinished;
     for_each_group(flights, near, batches, lanes<T>, [&](const Group& group, const auto& flight) {
+        // Thousands of bounces in a step make even one tile slow.
+        stop_if_abandoned();
         const auto path = physics.collide(flight, 0, static_cast<int>(step.colliders.size() / collider_numbers));
         if (const std::uint32_t left = bits_of(path.left > Batch<T>(0)); left != 0) {
             unfinished = group.index(std::countr_zero(left));
