@@ -63,7 +63,8 @@ if(MOTES_VIEWER)
 endif()
 
 if(MOTES_PROGRAM)
-    add_executable(motes_program cli/main.cpp cli/options.cpp cli/console.cpp cli/run.cpp cli/compare.cpp cli/check.cpp cli/list.cpp)
+    add_executable(motes_program cli/main.cpp cli/options.cpp cli/console.cpp cli/signals.cpp
+        cli/run.cpp cli/compare.cpp cli/check.cpp cli/list.cpp)
     set_target_properties(motes_program PROPERTIES OUTPUT_NAME motes)
     target_compile_definitions(motes_program PRIVATE MOTES_VERSION="${PROJECT_VERSION}")
     target_link_libraries(motes_program PRIVATE motes fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -16,6 +16,9 @@ struct RunOptions {
     std::function<void(double)> on_progress = {};
     /// Replaces Simulation::step, for those who watch the steps between frames.
     std::function<void(std::int64_t)> stepper = {};
+    /// For a film: multiplies `every`, by a number that need not be whole. Each frame shows the latest step, so one may
+    /// come several times. A frame stands for the time up to the next, so the end of the run starts none.
+    std::optional<double> frame_spacing = {};
 
     /// With a shortened last step counted as one.
     std::int64_t total_steps(const Simulation& simulation) const;

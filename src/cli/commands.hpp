@@ -2,6 +2,7 @@
 
 #include "cli/options.hpp"
 #include "core/pace.hpp"
+#include "io/files.hpp"
 
 /// The sub-commands, and what they share. They print results; errors are thrown to main().
 namespace motes::cli {
@@ -15,13 +16,11 @@ void list(const Options& options);
 
 /// The scene with its overrides. Notes about it go to standard error.
 Scene load(const Options& options);
+/// The files that no output may replace: the scene's, and those that it names.
+Paths inputs_of(const Options& options, const Scene& scene);
 /// On standard error, for the first few systems whose step is past the stable one.
 void note_unstable_steps(const Simulation& simulation);
 void print_stats(const Simulation& simulation, double seconds);
-
-/// From now on the first Ctrl-C makes stop_if_interrupted() throw, so that files are cleaned up. A second kills.
-void catch_interrupts();
-void stop_if_interrupted();
 
 /// Shows the share done and the time left, if standard error is a terminal and the run is long.
 class Progress {
@@ -31,7 +30,6 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress() { clear(); }
 
-    /// Also stops at Ctrl-C.
     void show(double share);
     void clear();
 

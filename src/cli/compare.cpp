@@ -57,7 +57,10 @@ void compare(const Options& options) {
     const Scene scene = load(options);
     if (!options.plot.empty() && extension_of(options.plot) != ".png")
         throw InputError("--plot needs a name that ends in .png");
-    catch_interrupts();
+    for (const std::string& output : {options.csv, options.plot}) {
+        if (!output.empty()) check_output(output, inputs_of(options, scene));
+    }
+    if (!options.csv.empty() && options.csv == options.plot) throw InputError("--csv and --plot need different names");
     Progress progress;
     const std::optional<double> until =
         options.steps ? static_cast<double>(*options.steps) * scene.real("dt") : options.until;
@@ -65,6 +68,7 @@ void compare(const Options& options) {
         scene, {options.race.integrators, until, options.threads, [&](double share) { progress.show(share); }});
     progress.clear();
     if (options.csv != "-") options.json ? print_json(rows) : print_table(rows);
+    std::fflush(stdout);  // which --csv may name too
     if (!options.csv.empty()) write_file(options.csv, to_csv(table_of(rows, false)));
     if (!options.plot.empty()) draw(rows, scene.view, options.plot);
 }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <set>
 
 #include "cli/commands.hpp"
@@ -9,32 +8,14 @@
 #include "core/stability.hpp"
 
 namespace motes::cli {
-namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-}  // namespace
-
-void catch_interrupts() {
-    struct sigaction action {};
-    action.sa_handler = [](int) { interrupted = 1; };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-    // A file past the size limit should be a write error, like a full disk.
-    std::signal(SIGXFSZ, SIG_IGN);
-}
-
-void stop_if_interrupted() {
-    if (interrupted != 0) throw RunError("interrupted; no unfinished file was kept");
-}
 
 void Progress::show(double share) {
-    stop_if_interrupted();
     const double seconds = stopwatch_.seconds();
     if (seconds < next_update_ || share <= 0 || isatty(STDERR_FILENO) == 0) return;
     next_update_ = seconds + 0.25;
     const auto left = static_cast<long>(std::min(seconds * (1 - share) / share + 1, 1e15));
-    fmt::print(stderr, "\r{:3.0f}% done, {}:{:02} left\x1b[K", 100 * share, left / 60, left % 60);
+    // Not fmt::print, which would throw, and so lose the run, if the terminal had just closed.
+    std::fputs(fmt::format("\r{:3.0f}% done, {}:{:02} left\x1b[K", 100 * share, left / 60, left % 60).c_str(), stderr);
     showing_ = true;
 }
 
@@ -52,6 +33,12 @@ Scene load(const Options& options) {
     }
     for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", note);
     return std::move(loaded.scene);
+}
+
+Paths inputs_of(const Options& options, const Scene& scene) {
+    Paths inputs = files_named_by(scene);
+    inputs.emplace_back(options.scene);
+    return inputs;
 }
 
 void note_unstable_steps(const Simulation& simulation) {

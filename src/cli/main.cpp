@@ -2,6 +2,7 @@
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/signals.hpp"
 
 namespace {
 
@@ -18,20 +19,27 @@ void dispatch(const motes::cli::Options& options) {
     commands.at(options.command)(options);
 }
 
+/// Returns the exit status.
+int report(int status, const char* prefix, const char* message) {
+    motes::cli::yield_to_signal();
+    std::fprintf(stderr, "%s%s\n", prefix, message);
+    return status;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     try {
+        motes::cli::catch_signals();
         if (const auto options = motes::cli::parse({argv + 1, argv + argc})) dispatch(*options);
-        if (std::fflush(stdout) != 0) throw motes::RunError("cannot write to standard output");
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw motes::RunError("cannot write to standard output");
         return 0;
     } catch (const motes::InputError& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 2;
+        return report(2, "", error.what());
     } catch (const std::bad_alloc&) {
-        std::fputs("motes: out of memory\n", stderr);
+        return report(1, "motes: ", "out of memory");
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "motes: %s\n", error.what());
+        return report(1, "motes: ", error.what());
     }
-    return 1;
 }

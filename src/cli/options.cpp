@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "io/cadence.hpp"
 #include "io/text.hpp"
 #include "motes/limits.hpp"
 
@@ -181,7 +182,8 @@ private:
             [this](const std::string& path) { o_.out = path; });
         add_number<std::int64_t>("--every", "N", "Write every Nth step, from step 0.", o_.every, {1, 1e15});
         if (o_.command == "render") {
-            add_number<double>("--fps", "F", "Frames a second of a film.", o_.frame_rate, {0.01, 1000});
+            add_number<double>("--fps", "F", "Frames a second of a film, or of numbered pictures.", o_.frame_rate,
+                               Cadence::frame_rates);
             return;
         }
         add_flag("--with-color", o_.exporting.csv_color, "Add r, g and b to the CSV.");

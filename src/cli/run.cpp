@@ -45,9 +45,9 @@ struct Graphics {
 void run(const Options& options) {
     Scene scene = load(options);
     if (options.out.empty() && !options.stats) throw InputError("run needs --out FILE, --out - or --stats");
-    catch_interrupts();
     ExportOptions exporting = options.exporting;
     exporting.sequence = options.every > 0;
+    exporting.inputs = inputs_of(options, scene);
     const std::unique_ptr<Exporter> exporter = options.out.empty() ? nullptr : open_exporter(options.out, exporting);
     const Graphics graphics(scene, options.backend);
     Simulation simulation(std::move(scene), {.threads = options.threads, .backend = graphics.backend});

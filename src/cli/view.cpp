@@ -1,10 +1,12 @@
 #include "cli/commands.hpp"
+#include "cli/signals.hpp"
 
 namespace motes::cli {
 
 void view(const Options& options) {
     const LoadedScene loaded = load_scene(options.scene.empty() ? "fountain" : options.scene);
     for (const std::string& note : loaded.notes) std::fprintf(stderr, "note: %s\n", note.c_str());
+    if (!options.state_file.empty()) check_output(options.state_file, inputs_of(options, loaded.scene));
     ViewerOptions viewer{.paused = options.paused,
                          .panel = !options.no_panel,
                          .scene_list = options.scene.empty(),
@@ -14,7 +16,7 @@ void view(const Options& options) {
                          .threads = options.threads,
                          .pause_at_step = options.steps,
                          .adjust = [&](Scene& scene) { options.adjust(scene); },
-                         .on_tick = stop_if_interrupted,
+                         .on_tick = throw_if_signalled,
                          .state_file = options.state_file};
     if (options.size) std::tie(viewer.width, viewer.height) = std::tuple_cat(*options.size);
     if (options.until) {
@@ -23,7 +25,6 @@ void view(const Options& options) {
         viewer.pause_at_step = static_cast<std::int64_t>(std::min(*options.until / scene.real("dt") + 0.5, 1e15));
     }
     if (options.stats) viewer.on_close = print_stats;
-    catch_interrupts();
     show(loaded, viewer);
 }
 

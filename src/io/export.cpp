@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+#include <set>
+
 #include "io/formats.hpp"
-#include "io/frame_names.hpp"
+#include "io/frame_files.hpp"
 
 namespace motes {
 namespace {
@@ -24,25 +27,19 @@ private:
 };
 
 /// A file for each frame.
-class FrameExporter : public Exporter {
+class FrameExporter final : public Exporter {
 public:
     using Write = std::function<void(OutputFile&, const Simulation&)>;
-    FrameExporter(FrameNames names, Write write) : names_(std::move(names)), write_(std::move(write)) {}
+    FrameExporter(const fs::path& path, const ExportOptions& options, Write write)
+        : files_(path, options.sequence, options.inputs), write_(std::move(write)) {}
 
-    void add(const Simulation& simulation) override { write_frame(simulation); }
+    void add(const Simulation& simulation) override {
+        files_.add([&](OutputFile& file) { write_(file, simulation); });
+    }
     void finish() override {}
 
-protected:
-    fs::path write_frame(const Simulation& simulation) {
-        fs::path path = names_.next();
-        OutputFile file(path);
-        write_(file, simulation);
-        file.commit();
-        return path;
-    }
-
 private:
-    FrameNames names_;
+    FrameFiles files_;
     Write write_;
 };
 
@@ -55,24 +52,45 @@ std::string xml_attribute(std::string_view text) {
     return escaped;
 }
 
-class PvdExporter final : public FrameExporter {
+/// The index is whole after every frame, so it lists just the frames that are there however the run ends.
+class PvdExporter final : public Exporter {
 public:
-    explicit PvdExporter(const fs::path& path)
-        : FrameExporter({fs::path(path).replace_extension(".vtu"), true}, write_vtu), index_(path) {
-        index_.write("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
+    PvdExporter(const fs::path& path, const Paths& inputs)
+        : path_(path), files_(fs::path(path).replace_extension(".vtu"), true, inputs) {
+        if (is_stream(path)) throw InputError(fmt::format("{}: an index of frames must be a file", path.string()));
+        check_output(path, inputs);
     }
 
     void add(const Simulation& simulation) override {
-        index_.write(fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", simulation.time(),
-                                 xml_attribute(write_frame(simulation).filename().string())));
+        std::unique_lock<std::recursive_mutex> held;
+        const fs::path frame = files_.add([&](OutputFile& file) {
+            write_vtu(file, simulation);
+            file.flush();
+            held = Unfinished::hold();
+            if (!index_.is_open()) start_index();
+        });
+        index_.seekp(-std::ssize(footer), std::ios::end);
+        index_ << fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n{}", simulation.time(),
+                              xml_attribute(frame.filename().string()), footer);
+        if (!index_.flush()) fail_to_write(path_);
     }
     void finish() override {
-        index_.write("</Collection>\n</VTKFile>\n");
-        index_.commit();
+        if (!index_.is_open()) start_index();
     }
 
 private:
-    OutputFile index_;
+    static constexpr std::string_view footer = "</Collection>\n</VTKFile>\n";
+
+    void start_index() {
+        write_file(path_, fmt::format("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
+                                      "<Collection>\n{}",
+                                      footer));
+        index_.open(path_, std::ios::in | std::ios::binary);
+    }
+
+    fs::path path_;
+    FrameFiles files_;
+    std::ofstream index_;
 };
 
 }  // namespace
@@ -88,19 +106,32 @@ std::vector<std::array<std::uint32_t, 2>> all_springs(const Simulation& simulati
     return springs;
 }
 
+Paths files_named_by(const Scene& scene) {
+    std::set<fs::path> files;
+    const auto add = [&](const Settings& table) {
+        for (const Parameter& key : table.schema().parameters) {
+            if (key.kind == Kind::path && !table.text(key.name).empty()) files.emplace(table.text(key.name));
+        }
+    };
+    for (const System& system : scene.systems) {
+        add(system);
+        std::ranges::for_each(system.generators, add);
+    }
+    return {files.begin(), files.end()};
+}
+
 std::unique_ptr<Exporter> open_exporter(const fs::path& path, const ExportOptions& options) {
     const std::string extension = extension_of(path);
-    if (extension == ".csv" || path == "-" || path.parent_path() == "/dev")
-        return std::make_unique<CsvExporter>(path, options.csv_color);
     if (extension == ".ply") {
         return std::make_unique<FrameExporter>(
-            FrameNames(path, options.sequence),
-            [edges = options.ply_edges](OutputFile& file, const Simulation& simulation) {
+            path, options, [edges = options.ply_edges](OutputFile& file, const Simulation& simulation) {
                 write_ply(file, simulation, edges);
             });
     }
-    if (extension == ".vtu") return std::make_unique<FrameExporter>(FrameNames(path, options.sequence), write_vtu);
-    if (extension == ".pvd") return std::make_unique<PvdExporter>(path);
+    if (extension == ".vtu") return std::make_unique<FrameExporter>(path, options, write_vtu);
+    if (extension == ".pvd") return std::make_unique<PvdExporter>(path, options.inputs);
+    spare_inputs(path, options.inputs);
+    if (extension == ".csv" || is_stream(path)) return std::make_unique<CsvExporter>(path, options.csv_color);
     throw InputError(
         fmt::format("{}: particles go to .csv, .ply, .vtu or .pvd, or to - for standard output", path.string()));
 }

@@ -1,165 +1,138 @@
 #include "io/film.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <csignal>
-#include <cstring>
+#include <atomic>
+#include <regex>
 
-#include "io/files.hpp"
-#include "io/frame_names.hpp"
-#include "motes/parameters.hpp"
+#include "io/ffmpeg.hpp"
+#include "io/frame_files.hpp"
+#include "io/png.hpp"
 
 namespace motes {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// A GIF's delays are in hundredths of a second, and players stretch one of less than two to ten.
+constexpr double fastest_gif = 50;
+
 class Stills final : public Film {
 public:
-    explicit Stills(FrameNames names) : names_(std::move(names)) {}
+    Stills(const fs::path& path, bool sequence, const Paths& inputs) : files_(path, sequence, inputs) {}
 
-    void add(const Image& image) override { write_png(image, names_.next(), names_.is_sequence()); }
+    void add(const Image& image) override {
+        files_.add([&](OutputFile& file) { file.write(encode_png(image, files_.is_sequence())); });
+    }
     void finish() override {}
+    std::string cut_short() override { return files_.what_is_kept(); }
 
 private:
-    FrameNames names_;
+    FrameFiles files_;
 };
 
-class Descriptor {
-public:
-    explicit Descriptor(int number = -1) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { reset(); }
-    void reset(int number = -1) {
-        if (number_ >= 0) close(number_);
-        number_ = number;
-    }
-    int get() const { return number_; }
+/// A palette for each frame lets a GIF stream; one for the whole film would hold every frame in memory.
+Texts gif_arguments() {
+    return {"-vf", "format=rgb24,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none",
+            "-f", "gif", "pipe:1"};
+}
 
-private:
-    int number_;
-};
+/// H.264 in 4:2:0, which every player knows. It has no odd sides, so the last row or column may be repeated.
+Texts mp4_arguments(int width, int height) {
+    const std::string even = width % 2 + height % 2 == 0
+                                 ? ""
+                                 : fmt::format("pad={}:{},fillborders=right={}:bottom={}:mode=smear,",
+                                               width + width % 2, height + height % 2, width % 2, height % 2);
+    // Left alone, ffmpeg converts by BT.601 and does not say so, and players assume BT.709.
+    const std::string colors =
+        "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
+    return {"-vf",        even + colors, "-c:v", "libx264",         "-crf", "18", "-preset", "veryfast", "-movflags",
+            "+faststart", "-f",          "mp4",  "file:/dev/stdout"};
+}
 
-Texts encoder_arguments(const std::filesystem::path& path, int width, int height) {
-    // A palette for each frame lets a GIF stream; one for the whole film would hold every frame in memory.
-    if (extension_of(path) == ".gif") {
-        return {"-vf", "format=rgb24,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none",
-                "-f", "gif"};
-    }
-    // The format that every player knows cannot have an odd side.
-    const bool even = width % 2 == 0 && height % 2 == 0;
-    return {
-        "-pix_fmt", even ? "yuv420p" : "yuv444p", "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart", "-f",
-        "mp4"};
+Texts encoder_arguments(const fs::path& path, int width, int height, double frame_rate) {
+    // A film that is cut short may end in part of a frame, which "discardcorrupt" drops.
+    Texts words{"-v",         "error",
+                "-xerror",    "-y",
+                "-fflags",    "+discardcorrupt",
+                "-f",         "rawvideo",
+                "-pix_fmt",   "rgb0",
+                "-s",         fmt::format("{}x{}", width, height),
+                "-framerate", fmt::format("{}", frame_rate),
+                "-i",         "pipe:0"};
+    const Texts output = extension_of(path) == ".gif" ? gif_arguments() : mp4_arguments(width, height);
+    words.insert(words.end(), output.begin(), output.end());
+    return words;
 }
 
 class Video final : public Film {
 public:
-    Video(const std::filesystem::path& path, int width, int height, double frame_rate) : file_(path) {
-        Texts words{"ffmpeg",
-                    "-v",
-                    "error",
-                    "-xerror",
-                    "-y",
-                    "-f",
-                    "rawvideo",
-                    "-pix_fmt",
-                    "rgb0",
-                    "-s",
-                    fmt::format("{}x{}", width, height),
-                    "-r",
-                    fmt::format("{}", frame_rate),
-                    "-i",
-                    "pipe:0"};
-        for (std::string& word : encoder_arguments(path, width, height)) words.push_back(std::move(word));
-        words.push_back("file:" + file_.working_path().string());
-        spawn(words);
-    }
-    Video(const Video&) = delete;
-    Video& operator=(const Video&) = delete;
-    ~Video() override {
-        if (child_ <= 0) return;
-        kill(child_, SIGKILL);
-        waitpid(child_, nullptr, 0);
-    }
+    Video(const fs::path& path, int width, int height, double frame_rate)
+        : is_stream_(is_stream(path)),
+          file_(path),
+          encoder_(encoder_arguments(path, width, height, frame_rate), file_.descriptor()) {}
 
     void add(const Image& image) override {
-        for (std::size_t sent = 0; sent < image.pixels.size();) {
-            const ssize_t count = send(input_.get(), &image.pixels[sent], image.pixels.size() - sent, MSG_NOSIGNAL);
-            if (count < 0 && errno != EINTR) throw RunError("ffmpeg stopped early: " + wait_for_child());
-            sent += std::max<ssize_t>(count, 0);
+        if (encoder_.send(image.pixels)) {
+            has_frames_ = true;
+            return;
         }
+        const auto held = Unfinished::hold();
+        end_encoding();
+        throw RunError("ffmpeg stopped early");
     }
 
     void finish() override {
-        if (const std::string errors = wait_for_child(); !errors.empty()) throw RunError("ffmpeg failed: " + errors);
+        const auto held = Unfinished::hold();
+        end_encoding();
         file_.commit();
     }
 
+    std::string cut_short() override {
+        const auto held = Unfinished::hold();
+        if (!has_frames_ || is_stream_) return "";
+        end_encoding();
+        return "the film so far as " + file_.commit_beside("-interrupted").string();
+    }
+
 private:
-    /// Over a socket, because writing to a pipe that has closed would end this process with a signal.
-    void spawn(Texts& words) {
-        std::array<int, 2> ends{};
-        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw RunError(std::strerror(errno));
-        input_.reset(ends[0]);
-        const Descriptor child_end(ends[1]);
-        std::vector<char*> arguments;
-        for (std::string& word : words) arguments.push_back(word.data());
-        arguments.push_back(nullptr);
-
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, child_end.get(), STDIN_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
-        // In a group of its own, so that Ctrl-C reaches only us.
-        posix_spawnattr_t attributes;
-        posix_spawnattr_init(&attributes);
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-        const int error = posix_spawnp(&child_, "ffmpeg", &actions, &attributes, arguments.data(), environ);
-        posix_spawnattr_destroy(&attributes);
-        posix_spawn_file_actions_destroy(&actions);
-        if (error == 0) return;
-        child_ = 0;
-        throw RunError(
-            fmt::format("cannot start ffmpeg ({}); install it for .mp4 and .gif, or write numbered PNG files",
-                        std::strerror(error)));
-    }
-
-    /// What it complained of, or nothing if it succeeded.
-    std::string wait_for_child() {
-        input_.reset();
-        int status = 0;
-        while (waitpid(child_, &status, 0) < 0 && errno == EINTR) {
+    void end_encoding() {
+        has_frames_ = false;
+        const std::string complaint = encoder_.wait();
+        if (std::regex_search(complaint, std::regex("Unknown encoder|Unrecognized option '(crf|preset)'"))) {
+            throw RunError(
+                "this ffmpeg lacks libx264, which .mp4 needs; install one that has it, or write .gif or numbered PNG "
+                "files");
         }
-        child_ = 0;
-        std::string text(400, '\0');
-        text.resize(std::max<ssize_t>(pread(errors_.get(), text.data(), text.size(), 0), 0));
-        if (text.empty() && status != 0) return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason";
-        return text.substr(0, text.find('\n'));
+        if (!complaint.empty()) throw RunError("ffmpeg failed: " + complaint);
     }
 
+    bool is_stream_;
     OutputFile file_;
-    Descriptor input_;
-    Descriptor errors_{memfd_create("ffmpeg errors", MFD_CLOEXEC)};
-    pid_t child_ = 0;
+    Ffmpeg encoder_;
+    std::atomic<bool> has_frames_ = false;  ///< That are not yet in a finished file.
+    Unfinished unfinished_{[this] { return cut_short(); }};
 };
 
 }  // namespace
 
-bool is_video(const std::filesystem::path& path) {
-    return extension_of(path) == ".gif" || extension_of(path) == ".mp4";
-}
+bool is_video(const fs::path& path) { return extension_of(path) == ".gif" || extension_of(path) == ".mp4"; }
 
-std::unique_ptr<Film> open_film(const std::filesystem::path& path, bool sequence, int width, int height,
-                                double frame_rate) {
-    if (is_video(path)) return std::make_unique<Video>(path, width, height, frame_rate);
-    if (extension_of(path) == ".png") return std::make_unique<Stills>(FrameNames(path, sequence));
-    throw InputError(fmt::format("{}: a picture must end in .png, .gif or .mp4", path.string()));
+std::unique_ptr<Film> open_film(const fs::path& path, bool sequence, int width, int height, double frame_rate,
+                                const Paths& inputs) {
+    const auto refuse = [&](const std::string& cause) {
+        return InputError(fmt::format("{}: {}", path.string(), cause));
+    };
+    const std::string extension = extension_of(path);
+    if (extension == ".png") return std::make_unique<Stills>(path, sequence, inputs);
+    if (!is_video(path)) throw refuse("a picture must end in .png, .gif or .mp4");
+    if (extension == ".gif" && frame_rate > fastest_gif)
+        throw refuse(fmt::format("a GIF plays at most {} frames a second; ask for fewer, or write .mp4", fastest_gif));
+    if (extension == ".mp4" && is_stream(path))
+        throw refuse("an .mp4 must be a file, since it is not written in order");
+    spare_inputs(path, inputs);
+    return std::make_unique<Video>(path, width, height, frame_rate);
 }
 
 }  // namespace motes

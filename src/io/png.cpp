@@ -1,3 +1,5 @@
+#include "io/png.hpp"
+
 #include <fmt/format.h>
 #include <png.h>
 
@@ -5,7 +7,6 @@
 
 #include "io/files.hpp"
 #include "motes/error.hpp"
-#include "motes/image.hpp"
 #include "motes/limits.hpp"
 
 namespace motes {
@@ -28,7 +29,7 @@ Image read_png(const std::filesystem::path& path) {
     return image;
 }
 
-void write_png(const Image& image, const std::filesystem::path& path, bool fast) {
+std::string encode_png(const Image& image, bool fast) {
     std::vector<std::uint8_t> rgb(image.pixels.size() / 4 * 3);
     for (std::size_t i = 0; i < rgb.size() / 3; ++i) std::copy_n(&image.pixels[4 * i], 3, &rgb[3 * i]);
     png_image png{};
@@ -41,7 +42,12 @@ void write_png(const Image& image, const std::filesystem::path& path, bool fast)
     std::string bytes(size, '\0');
     if (png_image_write_to_memory(&png, bytes.data(), &size, 0, rgb.data(), 0, nullptr) == 0)
         throw RunError(png.message);
-    write_file(path, std::string_view(bytes).substr(0, size));
+    bytes.resize(size);
+    return bytes;
+}
+
+void write_png(const Image& image, const std::filesystem::path& path, bool fast) {
+    write_file(path, encode_png(image, fast));
 }
 
 }  // namespace motes

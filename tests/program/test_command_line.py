@@ -153,7 +153,7 @@ def test_a_full_disk_or_a_missing_ffmpeg_leaves_the_good_file(cli, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["good", "good"]
 
 
-@pytest.mark.parametrize("command, name", [("run", "a.csv"), ("render", "a.mp4")])
+@pytest.mark.parametrize("command, name", [("run", "a.csv"), ("render", "a.png")])
 def test_a_long_run_shows_progress_and_ctrl_c_leaves_the_good_file(program, tmp_path, command, name):
     (tmp_path / name).write_text("good")
     terminal, its_end = pty.openpty()

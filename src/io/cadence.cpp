@@ -1,0 +1,44 @@
+#include "io/cadence.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/film.hpp"
+#include "io/frame_files.hpp"
+
+namespace motes {
+namespace {
+
+// Frames a second, where the user has not chosen.
+constexpr double slowest = 5;
+constexpr double usual = 30;
+constexpr double fastest = 50;
+
+/// A rate at which all frames are the same number of steps apart, or all steps the same number of frames.
+double even_frame_rate(double steps_per_second) {
+    const double rate = steps_per_second < slowest
+                            ? steps_per_second * std::ceil(slowest / steps_per_second)
+                            : steps_per_second / std::max(std::round(steps_per_second / usual), 1.0);
+    return std::isfinite(rate) ? rate : usual;
+}
+
+}  // namespace
+
+Cadence::Cadence(const std::filesystem::path& path, const Scene& scene, std::int64_t chosen_every,
+                 std::optional<double> chosen_rate)
+    : every(chosen_every), frame_rate(usual) {
+    const View& view = scene.view;
+    const double steps_per_second =
+        view.has("refresh") ? 1 / std::max(view.real("refresh"), 1e-3) : view.real("speed") / scene.real("dt");
+    if (every > 0) {
+        frame_rate = chosen_rate.value_or(std::clamp(steps_per_second / static_cast<double>(every), slowest, fastest));
+    } else if (chosen_rate || is_video(path)) {
+        frame_rate = chosen_rate.value_or(even_frame_rate(steps_per_second));
+        every = 1;
+        frame_spacing = steps_per_second / frame_rate;
+    } else if (is_numbered(path)) {
+        every = 1;
+    }
+}
+
+}  // namespace motes

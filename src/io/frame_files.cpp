@@ -1,0 +1,93 @@
+#include "io/frame_files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <regex>
+#include <set>
+
+#include "motes/error.hpp"
+
+namespace motes {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::smatch find_number_field(const std::string& name) {
+    static const std::regex field("%(0[1-9])d|%d(?=[-._ ])|#{2,9}");
+    std::smatch match;
+    std::regex_search(name, match, field);
+    return match;
+}
+
+}  // namespace
+
+bool is_numbered(const fs::path& pattern) {
+    const std::string name = pattern.filename();
+    return !find_number_field(name).empty();
+}
+
+FrameFiles::FrameFiles(fs::path pattern, bool sequence, const Paths& inputs)
+    : pattern_(std::move(pattern)),
+      sequence_(sequence || is_numbered(pattern_)),
+      prefix_(pattern_.stem().string() + "_"),
+      suffix_(pattern_.extension()) {
+    const std::string name = pattern_.filename();
+    if (const std::smatch field = find_number_field(name); !field.empty()) {
+        prefix_ = field.prefix();
+        suffix_ = field.suffix();
+        digits_ = field.str()[0] == '#' ? field.length() : field[1].matched ? std::stoi(field[1]) : 1;
+    }
+    check_output(name_of(0), inputs);
+    if (sequence_) earlier_ = count_earlier_frames(inputs);
+}
+
+fs::path FrameFiles::name_of(std::size_t frame) const {
+    return sequence_ ? pattern_.parent_path() / fmt::format("{}{:0{}}{}", prefix_, frame, digits_, suffix_) : pattern_;
+}
+
+/// A run numbers its frames from 0 with no gap. Any other file that fits the pattern could be the user's own, such as
+/// 2024.png under %d.png, so it can be neither removed nor left among the new frames.
+std::size_t FrameFiles::count_earlier_frames(const Paths& inputs) const {
+    std::set<std::size_t> frames;
+    std::error_code unreadable;
+    for (const auto& entry : fs::directory_iterator(fs::absolute(pattern_).parent_path(), unreadable)) {
+        const std::string name = entry.path().filename();
+        if (!name.starts_with(prefix_) || name.size() <= prefix_.size() + suffix_.size()) continue;
+        std::size_t frame = 0;
+        std::from_chars(&name[prefix_.size()], &name[name.size() - suffix_.size()], frame);
+        if (name_of(frame).filename() == name && !is_stream(entry)) frames.insert(frame);
+    }
+    for (const std::size_t frame : frames) spare_inputs(name_of(frame), inputs);
+    for (std::size_t expected = 0; const std::size_t frame : frames) {
+        if (frame != expected++ || !fs::is_regular_file(name_of(frame))) {
+            throw InputError(
+                fmt::format("{} would be taken for a frame of {}, but is not one of a sequence from 0; move it, or "
+                            "choose another name",
+                            name_of(frame).string(), pattern_.string()));
+        }
+        if (access(name_of(frame).c_str(), W_OK) != 0) fail_to_write(name_of(frame));
+    }
+    return frames.size();
+}
+
+fs::path FrameFiles::add(const std::function<void(OutputFile&)>& write) {
+    fs::path path = name_of(count_);
+    OutputFile file(path);
+    write(file);
+    file.flush();
+    const auto held = Unfinished::hold();
+    // From the last, so that what a crash leaves is still a sequence from 0.
+    for (; earlier_ > 1; --earlier_) fs::remove(name_of(earlier_ - 1));
+    file.commit();
+    ++count_;
+    return path;
+}
+
+std::string FrameFiles::what_is_kept() const {
+    if (count_ == 0) return "";
+    return name_of(0).string() + (count_ > 1 ? " to " + name_of(count_ - 1).filename().string() : "");
+}
+
+}  // namespace motes
