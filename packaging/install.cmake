@@ -36,5 +36,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # OpenGL's drivers are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0, libgl1-mesa-dri")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "ffmpeg, libglm-dev, libfmt-dev, libpng-dev, libglfw3-dev, libimgui-dev, libstb-dev, libegl-dev, libopengl-dev, pkg-config")
+    "ffmpeg, libglm-dev, libfmt-dev, libpng-dev, libglfw3-dev, libimgui-dev, libstb-dev, libfontconfig-dev, libegl-dev, libopengl-dev, pkg-config")
 include(CPack)

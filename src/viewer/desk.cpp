@@ -15,9 +15,22 @@ ComparisonJob::ComparisonJob(Scene scene, Texts integrators) {
     });
 }
 
+bool ComparisonJob::has_stopped() const {
+    return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 std::optional<std::vector<Comparison>> ComparisonJob::take() {
-    if (result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
+    if (!has_stopped()) return {};
     return result_.get();
+}
+
+std::filesystem::path unused_path(const std::filesystem::path& stem, std::string_view extension) {
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        std::filesystem::path path =
+            fmt::format("{}{}{}", stem.string(), number > 1 ? fmt::format("-{}", number) : "", extension);
+        if (!std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) return path;
+    }
 }
 
 Rectangle Desk::pane(std::size_t index) const {
@@ -37,17 +50,22 @@ void Desk::cover() {
     covers.push_back({{corner.x, corner.y}, {ImGui::GetWindowWidth(), ImGui::GetWindowHeight()}});
 }
 
-std::filesystem::path Desk::fresh_path(std::string_view suffix, std::string_view extension) const {
+std::string Desk::file_stem(std::string_view suffix) const {
     std::string stem = lower_case(fmt::format("{}{}", bench.document.scene().text("title").substr(0, 60), suffix));
     std::ranges::replace_if(
         stem, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '-');
     stem.erase(0, stem.find_first_not_of('-'));
-    std::error_code ignored;
-    for (int number = 1;; ++number) {
-        std::filesystem::path path = fmt::format("{}{}{}", stem.empty() ? "motes" : stem,
-                                                 number > 1 ? fmt::format("-{}", number) : "", extension);
-        if (!std::filesystem::exists(path, ignored)) return path;
-    }
+    return stem.empty() ? "motes" : stem;
+}
+
+std::filesystem::path Desk::fresh_path(std::string_view suffix, std::string_view extension) const {
+    return unused_path(file_stem(suffix), extension);
+}
+
+void Desk::cancel_comparison() {
+    if (!comparing) return;
+    comparing->cancel();
+    cancelled.push_back(std::move(comparing));
 }
 
 void Desk::request_quit() {
@@ -59,6 +77,7 @@ void Desk::request_save() {
     save_path = path.empty()                    ? fresh_path("", ".toml")
                 : extension_of(path) == ".toml" ? path
                                                 : std::filesystem::path(path).replace_extension(".toml");
+    save_camera = save_options = false;
     saving = true;
 }
 
@@ -72,15 +91,13 @@ void Desk::screenshot() {
 
 void Desk::toggle_recording() {
     constexpr double frame_rate = 30;
+    if (film) return void(finish_recording());
     bench.attempt([&] {
-        bench.fixed_frame_seconds.reset();
-        if (const std::unique_ptr<Film> finished = std::move(film)) {
-            finished->finish();
-            return bench.tell("Saved " + std::filesystem::absolute(film_path).string());
-        }
-        film_path = fresh_path("", ".mp4");
+        film_path = std::filesystem::absolute(fresh_path("", ".mp4"));
         film_size = glm::max(picture_pixels / 2 * 2, 2);
-        film = open_film(film_path, true, film_size.x, film_size.y, frame_rate);
+        std::unique_ptr<Film> opened = open_film(film_path, true, film_size.x, film_size.y, frame_rate);
+        write_file(film_path, "");  // the film appears only at its end, and until then this holds its name
+        film = std::move(opened);
         bench.fixed_frame_seconds = 1 / frame_rate;
         record_frame();
     });
@@ -91,8 +108,19 @@ void Desk::record_frame() {
             film->add(studio.photograph(bench.report().frame, bench.camera, film_size, bench.race().panes()));
         }))
         return;
-    film.reset();
+    const std::string cause = bench.error;
+    finish_recording();
+    bench.error = cause;
+}
+
+bool Desk::finish_recording() {
     bench.fixed_frame_seconds.reset();
+    const std::unique_ptr<Film> finished = std::move(film);
+    const bool saved = bench.attempt([&] { finished->finish(); });
+    std::error_code ignored;
+    if (saved) bench.tell("Saved " + film_path.string());
+    if (std::filesystem::file_size(film_path, ignored) == 0) std::filesystem::remove(film_path, ignored);
+    return saved;
 }
 
 }  // namespace motes

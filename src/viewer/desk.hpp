@@ -19,14 +19,16 @@ struct Rectangle {
     }
 };
 
-/// A comparison that runs in the background. Destroying it cancels it.
+/// A comparison that runs in the background. Destroying it cancels it, and waits until it has stopped.
 class ComparisonJob {
 public:
     ComparisonJob(Scene scene, Texts integrators);
     ComparisonJob(const ComparisonJob&) = delete;
     ComparisonJob& operator=(const ComparisonJob&) = delete;
-    ~ComparisonJob() { cancelled_ = true; }
+    ~ComparisonJob() { cancel(); }
 
+    void cancel() { cancelled_ = true; }
+    bool has_stopped() const;
     double progress() const { return progress_; }
     /// The rows, once they are ready. Throws what the comparison threw.
     std::optional<std::vector<Comparison>> take();
@@ -36,6 +38,9 @@ private:
     std::atomic<bool> cancelled_ = false;
     std::future<std::vector<Comparison>> result_;
 };
+
+/// `stem` and `extension`, with a number between them if that name is taken.
+std::filesystem::path unused_path(const std::filesystem::path& stem, std::string_view extension);
 
 /// What the panels share.
 struct Desk {
@@ -47,13 +52,16 @@ struct Desk {
     bool saving = false;
     bool quit = false;
     std::string save_path = {};
+    bool save_camera = false;
+    bool save_options = false;
     std::map<std::string, bool> log_scales = {};  ///< By a plot's title, where the user has chosen.
     std::map<ImGuiID, std::string> typing = {};   ///< Text in fields that has not been entered yet.
     double frame_seconds = 0;
     std::size_t frames = 0;
     glm::ivec2 picture_pixels{1};
 
-    std::optional<ComparisonJob> comparing = {};
+    std::unique_ptr<ComparisonJob> comparing = {};
+    std::vector<std::unique_ptr<ComparisonJob>> cancelled = {};  ///< Kept until they have stopped.
     std::vector<Comparison> comparison = {};
     std::unique_ptr<Film> film = {};
     std::filesystem::path film_path = {};
@@ -73,13 +81,18 @@ struct Desk {
     void name_last_item(std::string_view name);
     /// Notes that the current ImGui window hides part of the picture.
     void cover();
-    /// A file name in the working folder that is not taken, from the scene's.
+    /// The scene's title and `suffix`, fit for a file's name.
+    std::string file_stem(std::string_view suffix) const;
+    /// Such a name in the working folder that is not taken.
     std::filesystem::path fresh_path(std::string_view suffix, std::string_view extension) const;
+    void cancel_comparison();
     void request_quit();
     void request_save();
     void screenshot();
     void toggle_recording();
     void record_frame();
+    /// Returns whether the film was saved.
+    bool finish_recording();
 };
 
 void draw_side_panel(Desk& desk);

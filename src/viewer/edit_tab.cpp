@@ -65,7 +65,7 @@ const Settings& settings_of(const Force& force) { return *force; }
 
 /// A header that folds, with a button that clears `keep`.
 bool section(Desk& desk, const std::string& title, bool& keep, bool open_at_first) {
-    const bool open = ImGui::CollapsingHeader((title + "###header").c_str(), &keep,
+    const bool open = ImGui::CollapsingHeader((literal(title) + "###header").c_str(), &keep,
                                               open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
     desk.name_last_item("header");
     return open;

@@ -12,6 +12,18 @@ namespace {
 constexpr double radians_per_pixel = 0.01;  // as in the course
 constexpr double click_slop = 3;            // pixels
 
+bool is_linked(const System& system) { return combined_traits(forces_of(system)).reads_rest; }
+
+/// A rewound run may have the attractor elsewhere than the document does, or not at all.
+std::optional<Vec3> drawn_position(const Force& attractor, const Scene& drawn) {
+    for (const System& system : drawn.systems) {
+        for (const Force& force : system.forces) {
+            if (force->same_identity(*attractor)) return force->vector("position");
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 Input::Input(Desk& desk) : desk_(desk), bench_(desk.bench) {
@@ -108,10 +120,11 @@ bool Input::find_attractor(const glm::dvec2& pointer) {
         for (std::size_t j = 0; j < systems[i].forces.size(); ++j) {
             const Force& force = systems[i].forces[j];
             if (force->type() != "attractor" || force->flag("follow_pointer")) continue;
-            const auto place = bench_.camera.project(force->vector("position"), pane.size);
+            const std::optional<Vec3> position = drawn_position(force, *bench_.report().frame.scene);
+            const auto place = position ? bench_.camera.project(*position, pane.size) : std::nullopt;
             if (!place || glm::distance(pane.corner + glm::dvec2(*place), pointer) > em(0.9)) continue;
-            if (attractors_.empty()) anchor_ = force->vector("position");
-            if (force->vector("position") == anchor_) attractors_.emplace_back(i, j);
+            if (attractors_.empty()) anchor_ = *position;
+            if (position == anchor_) attractors_.emplace_back(i, j);
         }
     }
     return !attractors_.empty();
@@ -128,12 +141,19 @@ void Input::press(const Event& event) {
     } else {
         drag_ = Drag::undecided;
         pulls_any_ = (event.modifiers & GLFW_MOD_SHIFT) != 0;
-        awaits_probe_ = true;
-        clicked_ = false;
-        const Rectangle pane = desk_.pane(pane_);
-        const std::size_t each = bench_.report().frame.layers.size() / bench_.race().panes();
-        bench_.probe({bench_.camera, pane.size, event.pointer - pane.corner, pane_ * each, (pane_ + 1) * each});
+        // In a cloud of free particles a drag should turn the view, so only linked ones are pulled without Shift.
+        may_pull_ = pulls_any_ || std::ranges::any_of(bench_.report().frame.scene->systems, is_linked);
+        if (may_pull_) probe();
     }
+}
+
+/// It looks through up to a million particles, so a drag that can only turn the view does without.
+void Input::probe() {
+    awaits_probe_ = true;
+    clicked_ = false;
+    const Rectangle pane = desk_.pane(pane_);
+    const std::size_t each = bench_.report().frame.layers.size() / bench_.race().panes();
+    bench_.probe({bench_.camera, pane.size, pressed_at_ - pane.corner, pane_ * each, (pane_ + 1) * each});
 }
 
 /// The answer comes a frame or more after the press, perhaps after the release.
@@ -152,11 +172,8 @@ void Input::move(const glm::dvec2& pointer) {
     glm::dvec2 change = pointer - std::exchange(pointer_, pointer);
     const Frame& frame = bench_.report().frame;
     if (drag_ == Drag::undecided && glm::distance(pointer, pressed_at_) > click_slop) {
-        // In a cloud of free particles a drag should turn the view, so only linked ones are pulled without Shift.
-        const auto is_linked = [](const System& system) { return combined_traits(forces_of(system)).reads_rest; };
-        const bool may_pull = pulls_any_ || std::ranges::any_of(frame.scene->systems, is_linked);
-        if (may_pull && awaits_probe_) return;
-        const bool pulls = may_pull && hit_ && hit_->system < frame.layers.size() &&
+        if (may_pull_ && awaits_probe_) return;
+        const bool pulls = may_pull_ && hit_ && hit_->system < frame.layers.size() &&
                            (pulls_any_ || is_linked(frame.scene->systems[hit_->system]));
         drag_ = pulls ? Drag::particle : bench_.camera.is_flat() ? Drag::pan : Drag::orbit;
         change = pointer - pressed_at_;
@@ -189,6 +206,7 @@ void Input::move(const glm::dvec2& pointer) {
 void Input::release() {
     if (drag_ == Drag::particle) bench_.send(command::Release{});
     if (drag_ == Drag::undecided && glm::distance(pointer_, pressed_at_) <= click_slop) {
+        if (!may_pull_) probe();
         clicked_ = awaits_probe_;
         if (!awaits_probe_) bench_.pick = hit_;
         bench_.look_again();

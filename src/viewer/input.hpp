@@ -22,6 +22,7 @@ private:
     void press(const Event& event);
     void move(const glm::dvec2& pointer);
     void release();
+    void probe();
     void take_probe(const std::optional<std::pair<Pick, Particle>>& hit);
     bool is_over_picture(const glm::dvec2& pointer) const;
     void choose_pane(const glm::dvec2& pointer);
@@ -33,6 +34,7 @@ private:
     Drag drag_ = Drag::none;
     int button_ = 0;
     bool pulls_any_ = false;
+    bool may_pull_ = false;
     bool awaits_probe_ = false;
     bool clicked_ = false;
     glm::dvec2 pressed_at_{0};

@@ -25,7 +25,7 @@ void draw_lab_tab(Desk& desk) {
     row_label("side by side");
     checkbox(desk, "##side_by_side", race.side_by_side);
     if (race != bench.race()) bench.set_race(race);
-    if (edit_parameter(desk, bench.view, "palette")) bench.look_again();
+    edit_view(desk, "palette");
 
     heading("Measure");
     row_label("live plots", "Right-click a plot for a log scale, or to save it.");
@@ -38,9 +38,9 @@ void draw_lab_tab(Desk& desk) {
     if (desk.comparing) {
         ImGui::ProgressBar(static_cast<float>(desk.comparing->progress()), {share_of_row(2), 0}, "");
         ImGui::SameLine();
-        if (button(desk, "Cancel", -1)) desk.comparing.reset();
+        if (button(desk, "Cancel", -1)) desk.cancel_comparison();
     } else if (button(desk, "Compare", -1)) {
-        desk.comparing.emplace(bench.document.scene(), race.integrators);
+        desk.comparing = std::make_unique<ComparisonJob>(bench.document.scene(), race.integrators);
     }
     paragraph(fmt::format("Measures the order, error and cost of {} over the first {:g} s.",
                           race.integrators.empty() ? "every integrator" : "the ticked integrators",

@@ -6,6 +6,7 @@
 
 #include "render/colors.hpp"
 #include "render/renderer.hpp"
+#include "viewer/fonts.hpp"
 #include "viewer/theme.hpp"
 
 namespace motes {
@@ -28,7 +29,7 @@ ImVec2 draw_names(ImVec2 corner, const Frame& frame, std::span<const System> sys
     for (const Integrator* integrator : integrators) {
         list.AddCircleFilled({left + em(0.9), corner.y + em(0.95)}, em(0.32),
                              packed(integrator_color(*integrator, frame.view)));
-        list.AddText({left + em(1.6), corner.y + em(0.42)}, theme::text, integrator->name.c_str());
+        list.AddText({left + em(1.6), corner.y + em(0.42)}, theme::text, literal(integrator->name).c_str());
         corner.y += em(1.25);
     }
     return {corner.x, corner.y + em(1.1)};
@@ -58,7 +59,10 @@ ImVec2 draw_scale(ImVec2 corner, const char* title, const std::string& low, cons
 
 }  // namespace
 
-bool needs_legend(const Frame& frame) { return frame.view.text("color_by") != "particle" || frame.strain_top > 0; }
+bool needs_legend(const Frame& frame) {
+    for (const System& system : frame.scene->systems) load_letters_of(system.integrator.name);
+    return frame.view.text("color_by") != "particle" || frame.strain_top > 0;
+}
 
 void draw_legend(const Frame& frame, std::size_t panes, ImVec2 top_left, ImVec2 bottom_right) {
     const std::span systems(frame.scene->systems);

@@ -6,7 +6,8 @@
 
 namespace motes {
 
-/// Whether the colours of a frame stand for something.
+/// Whether the colours of a frame stand for something. Readies the legend's letters, since a lone picture has no next
+/// frame.
 bool needs_legend(const Frame& frame);
 
 /// Says what the colours mean, over the picture between two corners; and with several panes, names each.

@@ -88,13 +88,25 @@ void draw_halt(Desk& desk, const Halt& halt) {
 void draw_messages(Desk& desk) {
     Workbench& bench = desk.bench;
     const std::vector<Halt>& halts = bench.report().halts;
-    if (bench.error.empty() && bench.notice.empty() && halts.empty() && !desk.film) return;
+    const std::string waiting = !bench.opening().empty() ? "Opening " + bench.opening() + "\u2026"
+                                : !bench.has_started()   ? "Starting\u2026"
+                                                         : "";
+    if (bench.error.empty() && bench.notice.empty() && waiting.empty() && halts.empty() && !desk.film &&
+        !bench.is_before_edits())
+        return;
     begin_card(desk, "messages", {0.5, 1}, em(36));
-    if (desk.film) paragraph("Recording to " + desk.film_path.string(), theme::danger);
+    if (desk.film) paragraph("Recording to " + desk.film_path.filename().string(), theme::danger);
+    paragraph(waiting, theme::text);
+    if (bench.is_before_edits()) {
+        paragraph("Rewound to before an edit: this is an earlier version of the scene.", theme::accent);
+        paragraph("The panel still shows your edits, and Save writes them.");
+        if (button(desk, "Apply them from here", 0, "Forgets the steps after this one")) bench.send_scene();
+    }
     paragraph(bench.notice, theme::text);
     for (std::size_t i = 0; i < std::min<std::size_t>(halts.size(), 3); ++i)
         paragraph(halts[i].explanation, theme::danger);
-    if (!halts.empty() && !halts.front().failure.out_of_room) draw_halt(desk, halts.front());
+    if (!halts.empty() && !halts.front().failure.out_of_room && !bench.is_before_edits())
+        draw_halt(desk, halts.front());
     paragraph(bench.error, theme::danger);
     if (!bench.error.empty() && button(desk, "Dismiss")) bench.error.clear();
     ImGui::End();
@@ -141,11 +153,18 @@ void draw_dialogs(Desk& desk) {
     Workbench& bench = desk.bench;
     if (begin_dialog("save", desk.saving)) {
         paragraph("Save the scene as", theme::text);
+        ImGui::PushStyleColor(ImGuiCol_FrameBg, theme::well);
         ImGui::SetNextItemWidth(-1);
         text_field(desk, "path", desk.save_path);
+        checkbox(desk, "With this camera", desk.save_camera, "The scene will open as you see it now.");
+        if (bench.document.scene() != bench.document.own_scene())
+            checkbox(desk, "With the command line's options", desk.save_options,
+                     "Otherwise the scene keeps its own values, where you have not edited them.");
+        ImGui::PopStyleColor();
         if (button(desk, "Save file")) {
             desk.saving = false;
-            bench.save(desk.save_path);
+            bench.save(desk.save_path,
+                       {desk.save_camera ? std::optional(bench.camera) : std::nullopt, desk.save_options});
         }
         ImGui::SameLine();
         if (button(desk, "Cancel")) desk.saving = false;

@@ -178,6 +178,10 @@ bool edit_parameter(Desk& desk, Settings& settings, std::string_view key) {
     });
 }
 
+void edit_view(Desk& desk, std::string_view key) {
+    if (edit_parameter(desk, desk.bench.view, key)) desk.bench.commit_view(key);
+}
+
 bool edit_settings(Desk& desk, Settings& settings) {
     bool changed = false;
     Texts groups;

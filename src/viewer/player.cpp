@@ -1,12 +1,18 @@
 #include "viewer/player.hpp"
 
+#include "core/abandonment.hpp"
+
 namespace motes {
 
-Player::Player(const Scene& scene, int threads, std::shared_ptr<GpuBackend> backend, std::function<void()> wake)
-    : theatre_(scene, threads, std::move(backend)), wake_(std::move(wake)), thread_([this] { work(); }) {}
+Player::Player(Order first, int threads, std::shared_ptr<GpuBackend> backend, std::function<void()> wake)
+    : theatre_(Scene(), threads, std::move(backend)), wake_(std::move(wake)) {
+    theatre_.perform({}, shown_);
+    submit(std::move(first));
+    thread_ = std::thread([this] { work(); });
+}
 
 Player::~Player() {
-    theatre_.abandon();
+    abandon();
     {
         const std::lock_guard lock(mutex_);
         closing_ = true;
@@ -20,11 +26,28 @@ void Player::work() {
         changed_.wait(lock, [&] { return order_ || closing_; });
         if (closing_) return;
         lock.unlock();
-        theatre_.perform(*order_, spare_);
+        perform(*order_);
         lock.lock();
         order_.reset();
         changed_.notify_all();
         wake_();
+    }
+}
+
+void Player::perform(const Order& order) {
+    const Abandonment abandonment(&abandoned_);
+    theatre_.perform(order, spare_);
+    if (has_started_ || abandoned_) return;
+    try {
+        const Simulation& simulation = theatre_.simulation();
+        if (simulation.scene().systems.size() != order.restart->systems.size()) {
+            // A report has only the words of an error. Starting once more throws it with its type.
+            const Simulation again(*order.restart, simulation.options());
+            throw RunError(spare_.error);
+        }
+        first_camera_ = motes::first_camera(simulation);
+    } catch (...) {
+        start_error_ = std::current_exception();
     }
 }
 
@@ -33,7 +56,7 @@ void Player::submit(Order order) {
     spare_.frame.scale_top = shown_.frame.scale_top;
     spare_.frame.strain_top = shown_.frame.strain_top;
     ran_inline_ = theatre_.needs_context(order);
-    if (ran_inline_) return theatre_.perform(order, spare_);
+    if (ran_inline_) return perform(order);
     const std::lock_guard lock(mutex_);
     order_ = std::move(order);
     changed_.notify_all();
@@ -42,16 +65,23 @@ void Player::submit(Order order) {
 bool Player::collect() {
     const std::lock_guard lock(mutex_);
     if (!busy_ || order_) return false;
+    if (start_error_) std::rethrow_exception(start_error_);
     busy_ = false;
+    has_started_ = true;
     std::swap(shown_, spare_);
     for (Layer& layer : spare_.frame.layers) layer.device.clear();
     return true;
 }
 
-const Theatre& Player::settle() {
+const Theatre* Player::settle(double seconds) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !order_; });
-    return theatre_;
+    return changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return !order_; }) ? &theatre_
+                                                                                                    : nullptr;
+}
+
+void Player::abandon() {
+    abandoned_ = true;
+    theatre_.abandon();
 }
 
 }  // namespace motes

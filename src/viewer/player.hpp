@@ -12,8 +12,9 @@ namespace motes {
 /// context run at once on the caller's.
 class Player {
 public:
-    /// `wake` is called from the other thread when a report is ready.
-    Player(const Scene& scene, int threads, std::shared_ptr<GpuBackend> backend, std::function<void()> wake);
+    /// Starts `first.restart`, as the first order. Until then its report is of an empty scene. `wake` is called from
+    /// the other thread when a report is ready.
+    Player(Order first, int threads, std::shared_ptr<GpuBackend> backend, std::function<void()> wake);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
     ~Player();
@@ -22,14 +23,20 @@ public:
     bool ran_inline() const { return ran_inline_; }
     /// Only when it is not busy.
     void submit(Order order);
-    /// Takes up the answer to the last order, if it is ready.
+    /// Takes up the answer to the last order, if it is ready. Throws, as Simulation does, if the scene cannot start.
     bool collect();
     const Report& report() const { return shown_; }
-    /// Waits for the order in hand.
-    const Theatre& settle();
+    bool has_started() const { return has_started_; }
+    /// Frames the scene, once it has started.
+    const Camera& first_camera() const { return first_camera_; }
+    /// Waits that long at most for the order in hand. Null if it is still being carried out.
+    const Theatre* settle(double seconds);
+    /// Cuts the order in hand short, without waiting. Only settle() and destruction may follow.
+    void abandon();
 
 private:
     void work();
+    void perform(const Order& order);
 
     Theatre theatre_;
     std::function<void()> wake_;
@@ -37,7 +44,11 @@ private:
     Report spare_;
     bool busy_ = false;
     bool ran_inline_ = false;
+    bool has_started_ = false;
+    Camera first_camera_;
+    std::exception_ptr start_error_;
 
+    std::atomic<bool> abandoned_ = false;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::optional<Order> order_;  ///< Set until it has been carried out.

@@ -6,6 +6,7 @@
 #include <glm/glm.hpp>
 
 #include "render/colors.hpp"
+#include "viewer/fonts.hpp"
 #include "viewer/theme.hpp"
 
 namespace motes {
@@ -112,7 +113,7 @@ private:
 
     /// `align` is 0 for text that starts at `at`, and 1 for text that ends there.
     void text(ImVec2 at, float align, const std::string& words, ImU32 color = theme::faint_text) const {
-        list_.AddText({at.x - align * ImGui::CalcTextSize(words.c_str()).x, at.y}, color, words.c_str());
+        list_.AddText({at.x - align * ImGui::CalcTextSize(words.c_str()).x, at.y}, color, literal(words).c_str());
     }
 
     void flow(ImVec2& cursor, float left, float right, const std::string& words, ImU32 color) const {

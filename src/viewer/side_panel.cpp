@@ -27,7 +27,7 @@ void draw_transport(Desk& desk) {
     if (button(desk, "Restart", width, "From time 0 (r)")) bench.restart();
 
     if (edit_parameter(desk, bench.document.draft, "dt")) bench.commit();
-    edit_parameter(desk, bench.view, bench.view.has("refresh") ? "refresh" : "speed");
+    edit_view(desk, bench.view.has("refresh") ? "refresh" : "speed");
 
     const Report& report = bench.report();
     paragraph(fmt::format("{} particle{}  \xC2\xB7  {:.1f} ms a frame{}", with_commas(report.particles),

@@ -2,27 +2,14 @@
 
 #include <imgui_impl_opengl3.h>
 
-#include <array>
 #include <cmath>
 
-#include "core/embedded.hpp"
+#include "viewer/fonts.hpp"
 
 namespace motes {
 namespace {
 
-void add_fonts(const Scaling& scaling) {
-    static constexpr std::array<ImWchar, 7> latin_greek_cyrillic{0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0};
-    const std::string_view font = embedded_fonts().begin()->second;
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    config.OversampleH = 2;
-    for (const float size : {16.0F, 22.0F}) {
-        ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                                                   std::round(size * scaling.total()), &config,
-                                                   latin_greek_cyrillic.data());
-    }
-    ImGui::GetIO().FontGlobalScale = 1 / scaling.pixels;
-}
+constexpr const char* glsl_version = "#version 330 core";
 
 void set_style(const Scaling& scaling) {
     ImGuiStyle& style = ImGui::GetStyle();
@@ -61,17 +48,28 @@ Scaling Scaling::of(glm::ivec2 window, glm::ivec2 framebuffer, float content_sca
     return {pixels, std::fmax(content_scale / pixels, 1.0F)};
 }
 
-Interface::Interface(const Scaling& scaling) : context_(ImGui::CreateContext()) {
-    use();
+Interface::Interface(const Scaling& scaling) : context_(ImGui::CreateContext()), scale_(scaling.total()) {
+    ImGui::SetCurrentContext(context_);
     ImGui::GetIO().IniFilename = nullptr;
-    add_fonts(scaling);
+    ImGui::GetIO().FontGlobalScale = 1 / scaling.pixels;
+    load_fonts(scale_);
     set_style(scaling);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(glsl_version);
+}
+
+void Interface::use() {
+    ImGui::SetCurrentContext(context_);
+    if (!lacks_letters()) return;
+    letters_ = letters_in_use();
+    // The one way to renew the fonts' texture that every version of ImGui has.
+    ImGui_ImplOpenGL3_Shutdown();
+    load_fonts(scale_);
+    ImGui_ImplOpenGL3_Init(glsl_version);
 }
 
 Interface::~Interface() {
     ImGuiContext* current = ImGui::GetCurrentContext();
-    use();
+    ImGui::SetCurrentContext(context_);
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext(context_);
     if (current != context_) ImGui::SetCurrentContext(current);

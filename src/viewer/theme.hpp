@@ -5,6 +5,8 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include "viewer/fonts.hpp"
+
 namespace motes {
 
 /// How a display's pixels relate to the units of the pointer and the panel.
@@ -41,11 +43,15 @@ public:
     Interface& operator=(const Interface&) = delete;
     ~Interface();
 
-    void use() const { ImGui::SetCurrentContext(context_); }
+    /// Between frames. Loads the letters that have come into use.
+    void use();
+    bool lacks_letters() const { return letters_ != letters_in_use(); }
     static ImFont* heading_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 
 private:
     ImGuiContext* context_;
+    float scale_;
+    std::size_t letters_ = letters_in_use();
 };
 
 }  // namespace motes

@@ -21,23 +21,25 @@ void draw_systems(Desk& desk) {
     Workbench& bench = desk.bench;
     const Report& report = bench.report();
     const bool racing = !bench.race().integrators.empty();
-    const std::size_t count = std::min(
-        report.systems.size(), racing ? report.frame.scene->systems.size() : bench.document.draft.systems.size());
+    const std::size_t count = (racing ? *report.frame.scene : bench.document.draft).systems.size();
     for (std::size_t i = 0; i < std::min(count, most_listed); ++i) {
         ImGui::PushID(static_cast<int>(i));
         desk.scope = fmt::format("system{}/", i);
         const System& system = racing ? report.frame.scene->systems[i] : bench.document.draft.systems[i];
         row_label(system.text("name").empty() ? fmt::format("system {}", i) : system.text("name"));
         if (racing) {
-            ImGui::TextUnformatted(system.integrator.name.c_str());
+            paragraph(system.integrator.name, theme::text);
         } else if (integrator_combo(desk, bench.document.draft.systems[i])) {
             bench.commit();
         }
-        const SystemStatus& status = report.systems[i];
-        paragraph(stability_text(status, system.integrator, report.frame.dt));
-        for (const std::string& note : status.notes) paragraph(note + ".", theme::accent);
-        if (i + 1 == count || report.systems[i + 1].backend != status.backend)
-            paragraph("On the " + status.backend + ".");
+        // The report tells of the run, whose systems may be others.
+        if (i < report.systems.size() && (racing || !bench.is_before_edits())) {
+            const SystemStatus& status = report.systems[i];
+            paragraph(stability_text(status, system.integrator, report.frame.dt));
+            for (const std::string& note : status.notes) paragraph(note + ".", theme::accent);
+            if (i + 1 == report.systems.size() || report.systems[i + 1].backend != status.backend)
+                paragraph("On the " + status.backend + ".");
+        }
         ImGui::PopID();
     }
     desk.scope.clear();
@@ -47,10 +49,9 @@ void draw_systems(Desk& desk) {
 }  // namespace
 
 void draw_view_tab(Desk& desk) {
-    View& view = desk.bench.view;
-    bool changed = false;
+    const View& view = desk.bench.view;
     const auto edit = [&](std::initializer_list<const char*> keys) {
-        for (const char* key : keys) changed |= edit_parameter(desk, view, key);
+        for (const char* key : keys) edit_view(desk, key);
     };
     edit({"color_by"});
     if (view.text("color_by") != "particle") edit({view.text("color_by") == "integrator" ? "palette" : "color_map"});
@@ -60,7 +61,6 @@ void draw_view_tab(Desk& desk) {
     heading("Picture");
     if (view.text("look") == "rich") edit({"exposure", "bloom", "background"});
     edit({"grid", "axes", "guides"});
-    if (changed) desk.bench.look_again();
 
     const float width = share_of_row(3);
     if (button(desk, "Screenshot", width, "Save a PNG in the working folder")) desk.screenshot();

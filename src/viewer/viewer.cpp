@@ -3,11 +3,15 @@
 #include "core/memory.hpp"
 #include "viewer/input.hpp"
 #include "viewer/legend.hpp"
+#include "viewer/rescue.hpp"
+#include "viewer/signals.hpp"
 
 namespace motes {
 namespace {
 
-constexpr double tick_seconds = 0.25;
+constexpr double tick_seconds = 0.1;
+constexpr int ticks_between_chores = 3;
+constexpr double closing_seconds = 0.3;  // that on_close waits for a step to end
 constexpr double notice_seconds = 5;
 constexpr int settling_frames = 3;  // ImGui needs a few to lay out what an event opened
 
@@ -25,47 +29,61 @@ public:
                 .open_scene_list = options.scene_list,
                 .names_widgets = !options.state_file.empty()},
           input_(desk_) {}
+    Viewer(const Viewer&) = delete;
+    Viewer& operator=(const Viewer&) = delete;
+    /// The window goes first, since the other threads may need a moment to stop.
+    ~Viewer() {
+        window_.hide();
+        desk_.cancel_comparison();
+        bench_.abandon();
+    }
 
     void run() {
-        while (!desk_.quit) {
-            const bool visible = window_.is_visible();
-            const double idle = !visible           ? tick_seconds
-                                : frames_owed_ > 0 ? 0
-                                                   : std::min(bench_.seconds_idle(), tick_seconds);
-            const std::vector<Event> events = window_.wait(idle);
+        const Rescue rescue(desk_);
+        while (!desk_.quit && !HeldSignals::has_arrived()) {
+            const double idle = !window_.is_visible() ? tick_seconds : frames_owed_ > 0 ? 0 : bench_.seconds_idle();
+            const std::vector<Event> events = window_.wait(std::min(idle, tick_seconds - since_tick_.seconds()));
             for (const Event& event : events) input_.handle(event);
             if (!events.empty()) frames_owed_ = settling_frames;
             if (since_tick_.seconds() >= tick_seconds) tick();
-            if (!window_.is_visible()) continue;
-            const Stopwatch stopwatch;
-            const bool fresh = bench_.update();
-            if (fresh && !bench_.paused) desk_.record_frame();
-            if (fresh) frames_owed_ = std::max(frames_owed_, bench_.paused ? 2 : 1);
-            if (frames_owed_ == 0) continue;
-            --frames_owed_;
-            draw();
-            desk_.frame_seconds += (stopwatch.seconds() - desk_.frame_seconds) /
-                                   static_cast<double>(std::min<std::size_t>(++desk_.frames, 20));
-            if (desk_.names_widgets) write_state_file(desk_, options_.state_file);
+            if (!desk_.quit && window_.is_visible()) show_next_frame();
         }
-        if (desk_.film) desk_.toggle_recording();
-        if (!options_.on_close) return;
-        const Theatre& theatre = bench_.settle();
-        options_.on_close(theatre.simulation(), theatre.stepping_seconds());
+        window_.hide();
+        if (!desk_.quit || !options_.on_close) return;
+        const Theatre* theatre = bench_.has_started() ? bench_.settle(closing_seconds) : nullptr;
+        if (theatre != nullptr) return options_.on_close(theatre->simulation(), theatre->stepping_seconds());
+        std::fputs("motes: closed in the middle of a step, so there is no last state to report\n", stderr);
     }
 
 private:
     void tick() {
         since_tick_ = {};
         if (options_.on_tick) options_.on_tick();
+        if (++ticks_ % ticks_between_chores != 0) return;
         // Resizes and changes of scene leave holes of tens of megabytes in the heap.
-        if (++ticks_ % 20 == 0) release_free_memory();
-        const auto messages = [&] { return std::tuple(bench_.error, bench_.notice, bench_.question.has_value()); };
-        const auto before = messages();
+        if (ticks_ % (16 * ticks_between_chores) == 0) release_free_memory();
         if (bench_.notice_age.seconds() > notice_seconds) bench_.notice.clear();
         bench_.watch_file();
-        if (messages() != before || desk_.comparing) frames_owed_ = settling_frames;
+        std::erase_if(desk_.cancelled, [](const auto& job) { return job->has_stopped(); });
+        if (desk_.comparing) frames_owed_ = settling_frames;
         if (ImGui::GetIO().WantTextInput) frames_owed_ = std::max(frames_owed_, 1);
+    }
+
+    void show_next_frame() {
+        const Stopwatch stopwatch;
+        const bool fresh = bench_.update();
+        if (fresh && !bench_.paused) desk_.record_frame();
+        if (fresh) frames_owed_ = std::max(frames_owed_, bench_.paused ? 2 : 1);
+        const Messages messages{bench_.error, bench_.notice, bench_.opening(), bench_.question.has_value()};
+        if (std::exchange(messages_, messages) != messages) frames_owed_ = settling_frames;
+        if (frames_owed_ == 0) return;
+        --frames_owed_;
+        draw();
+        if (window_.lacks_letters()) frames_owed_ = settling_frames;
+        if (!bench_.has_started()) return;
+        desk_.frame_seconds += (stopwatch.seconds() - desk_.frame_seconds) /
+                               static_cast<double>(std::min<std::size_t>(++desk_.frames, 20));
+        if (desk_.names_widgets) write_state_file(desk_, options_.state_file);
     }
 
     void draw_panels() {
@@ -117,6 +135,8 @@ private:
                           (title.empty() ? "Motes" : title + " - Motes"));
     }
 
+    using Messages = std::tuple<std::string, std::string, std::string, bool>;
+
     const ViewerOptions& options_;
     Window window_;
     Renderer renderer_;
@@ -125,12 +145,16 @@ private:
     Desk desk_;
     Input input_;
     int frames_owed_ = settling_frames;
+    Messages messages_;
     Stopwatch since_tick_;
     std::size_t ticks_ = 0;
 };
 
 }  // namespace
 
-void show(const LoadedScene& scene, const ViewerOptions& options) { Viewer(scene, options).run(); }
+void show(const LoadedScene& scene, const ViewerOptions& options) {
+    const HeldSignals signals;
+    Viewer(scene, options).run();
+}
 
 }  // namespace motes

@@ -6,7 +6,7 @@ void tooltip(const std::string& text) {
     if (text.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(em(22));
-    ImGui::TextUnformatted(text.c_str());
+    ImGui::TextUnformatted(literal(text).c_str());
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
 }
@@ -32,6 +32,7 @@ bool text_field(Desk& desk, const std::string& name, std::string& text, const ch
     typed.resize(typed.size() + 4096);
     ImGui::InputTextWithHint(label.c_str(), hint, typed.data(), typed.size());
     typed.resize(typed.find('\0'));
+    load_letters_of(typed);
     desk.name_last_item(name);
     const bool finished = ImGui::IsItemDeactivatedAfterEdit() && typed != text;
     if (finished) text = typed;
@@ -42,12 +43,13 @@ bool text_field(Desk& desk, const std::string& name, std::string& text, const ch
 std::optional<std::string> combo(Desk& desk, const std::string& name, const std::string& current, const Texts& choices,
                                  const Texts& tips) {
     std::optional<std::string> chosen;
-    if (!ImGui::BeginCombo(("##" + name).c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) {
+    if (!ImGui::BeginCombo(("##" + name).c_str(), literal(current).c_str(), ImGuiComboFlags_HeightLarge)) {
         desk.name_last_item(name);
         return chosen;
     }
     for (std::size_t i = 0; i < choices.size(); ++i) {
-        if (ImGui::Selectable(choices[i].c_str(), choices[i] == current) && choices[i] != current) chosen = choices[i];
+        if (ImGui::Selectable(literal(choices[i]).c_str(), choices[i] == current) && choices[i] != current)
+            chosen = choices[i];
         desk.name_last_item(name + "=" + choices[i]);
         if (i < tips.size()) tooltip(tips[i]);
     }
@@ -70,7 +72,7 @@ bool integrator_combo(Desk& desk, System& system) {
 void paragraph(const std::string& text, ImU32 color) {
     if (text.empty()) return;
     ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::TextWrapped("%s", text.c_str());
+    ImGui::TextWrapped("%s", literal(text).c_str());
     ImGui::PopStyleColor();
 }
 
@@ -82,7 +84,7 @@ void heading(const std::string& text) {
 void row_label(const std::string& text, const std::string& tip) {
     const float start = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
-    ImGui::TextUnformatted(text.c_str());
+    ImGui::TextUnformatted(literal(text).c_str());
     tooltip(tip);
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/desk.hpp"
+#include "viewer/fonts.hpp"
 
 /// Small pieces that every panel uses.
 namespace motes {
@@ -28,6 +29,8 @@ void begin_fixed_window(const char* name, const Rectangle& place);
 
 /// A row that edits one parameter, built from its table entry. Returns whether the value changed.
 bool edit_parameter(Desk& desk, Settings& settings, std::string_view key);
+/// The same for a key of the view.
+void edit_view(Desk& desk, std::string_view key);
 /// Rows for all parameters: the type's own first, then a folding section for each group.
 bool edit_settings(Desk& desk, Settings& settings);
 

@@ -5,6 +5,8 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <thread>
+
 #include "motes/error.hpp"
 
 namespace motes {
@@ -21,6 +23,48 @@ namespace {
     throw RunError(message);
 }
 
+/// A robust context reports a reset of the driver, instead of drawing nothing or nonsense after it.
+GLFWwindow* create_window(int width, int height) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    for (const int major : {4, 3}) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+        for (const int robustness : {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS}) {
+            glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
+            if (GLFWwindow* window = glfwCreateWindow(width, height, "Motes", nullptr, nullptr)) return window;
+        }
+    }
+    give_up();
+}
+
+bool is_on_wayland() {
+#ifdef GLFW_PLATFORM_WAYLAND
+    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+    return std::string_view(glfwGetVersionString()).find("Wayland") != std::string_view::npos;
+#endif
+}
+
+double refresh_seconds() {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    int fastest = 60;
+    for (int i = 0; i < count; ++i) fastest = std::max(fastest, glfwGetVideoMode(monitors[i])->refreshRate);
+    return 1.0 / fastest;
+}
+
+/// The Latin letter that the layout puts on a key, or 0.
+char letter_on(int key) {
+    const char* name = key != GLFW_KEY_UNKNOWN && glfwGetKeyScancode(key) >= 0 ? glfwGetKeyName(key, 0) : nullptr;
+    return name != nullptr && *name >= 'a' && *name <= 'z' ? *name : '\0';
+}
+
+bool layout_has(char letter) {
+    for (int key = GLFW_KEY_APOSTROPHE; key <= GLFW_KEY_GRAVE_ACCENT; ++key) {
+        if (letter_on(key) == letter) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 Window::Window(int width, int height) {
@@ -31,14 +75,11 @@ Window::Window(int width, int height) {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "motes");
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    for (int major = 4; major >= 3 && window_ == nullptr; --major) {
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
-        window_ = glfwCreateWindow(width, height, "Motes", nullptr, nullptr);
-    }
-    if (window_ == nullptr) give_up();
+    window_ = create_window(width, height);
     glfwMakeContextCurrent(window_);
-    glfwSwapInterval(1);
+    // On Wayland a swap that waits for the display never ends while the window is hidden. Nothing tears there anyway.
+    glfwSwapInterval(is_on_wayland() ? 0 : 1);
+    if (is_on_wayland()) frame_seconds_ = refresh_seconds();
     capabilities_ = gl::load(glfwGetProcAddress);
     listen();
     follow_scaling();
@@ -57,6 +98,18 @@ void Window::note(GLFWwindow* window, Event event) {
     self.events_.push_back(std::move(event));
 }
 
+/// Shortcuts follow the letter on the key. A letter that the layout lacks, as Russian does all, is where a US keyboard
+/// has it.
+void Window::note_key(GLFWwindow* window, int key, int modifiers) {
+    if (const char letter = letter_on(key)) return note(window, {Event::key, GLFW_KEY_A + letter - 'a', modifiers});
+    if (key < GLFW_KEY_A || key > GLFW_KEY_Z) return note(window, {Event::key, key, modifiers});
+    const auto us_letter = static_cast<char>('a' + key - GLFW_KEY_A);
+    if (layout_has(us_letter)) return note(window, {Event::redraw});
+    note(window, {Event::key, key, modifiers});
+    if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0)
+        note(window, {Event::character, us_letter});
+}
+
 /// ImGui's back end installs its own callbacks later, and passes each event on to these.
 void Window::listen() {
     glfwSetWindowUserPointer(window_, this);
@@ -64,11 +117,8 @@ void Window::listen() {
     glfwSetCharCallback(window_, [](GLFWwindow* w, unsigned code) {
         note(w, {Event::character, static_cast<int>(code)});
     });
-    glfwSetKeyCallback(window_, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
-        // Shortcuts follow the letter on the key, not its place on a US keyboard.
-        const char* letter = key != GLFW_KEY_UNKNOWN ? glfwGetKeyName(key, scancode) : nullptr;
-        if (letter != nullptr && *letter >= 'a' && *letter <= 'z') key = GLFW_KEY_A + *letter - 'a';
-        note(w, {action == GLFW_RELEASE ? Event::redraw : Event::key, key, modifiers});
+    glfwSetKeyCallback(window_, [](GLFWwindow* w, int key, int /*scancode*/, int action, int modifiers) {
+        action == GLFW_RELEASE ? note(w, {Event::redraw}) : note_key(w, key, modifiers);
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* w, int button, int action, int modifiers) {
         note(w, {action == GLFW_PRESS ? Event::press : Event::release, button, modifiers});
@@ -118,8 +168,11 @@ bool Window::is_visible() const {
     return size.x > 0 && size.y > 0 && glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == 0;
 }
 
+void Window::hide() { glfwHideWindow(window_); }
+
 void Window::begin_frame() {
     follow_scaling();
+    interface_->use();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     // Older back ends see the pointer only in a focused window, so the first click on an unfocused one would be lost.
@@ -133,6 +186,8 @@ void Window::end_frame() {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     gl::check_errors();
+    std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds_ - since_frame_.seconds()));
+    since_frame_ = {};
     glfwSwapBuffers(window_);
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/pace.hpp"
 #include "gl/gl.hpp"
 #include "viewer/theme.hpp"
 
@@ -37,8 +38,11 @@ public:
 
     /// False while there is nothing to draw on.
     bool is_visible() const;
+    void hide();
     void begin_frame();
     void end_frame();
+    /// Whether the last frame had letters that only the next can draw.
+    bool lacks_letters() const { return interface_->lacks_letters(); }
     void set_title(const std::string& title);
 
     glm::ivec2 framebuffer_size() const;
@@ -48,6 +52,7 @@ public:
 private:
     void listen();
     static void note(GLFWwindow* window, Event event);
+    static void note_key(GLFWwindow* window, int key, int modifiers);
     void follow_scaling();
 
     GLFWwindow* window_ = nullptr;
@@ -57,6 +62,8 @@ private:
     std::vector<Event> events_;
     glm::dvec2 pointer_{0};
     std::string title_;
+    double frame_seconds_ = 0;  ///< The least time between frames, where the swap does not wait for the display.
+    Stopwatch since_frame_;
 };
 
 }  // namespace motes

@@ -2,10 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "viewer/carry.hpp"
+
 namespace motes {
 namespace {
 
 constexpr double shortest_frame = 1.0 / 120;
+
+bool run_alike(const Scene& one, const Scene& other) {
+    return static_cast<const Settings&>(one) == other && one.systems == other.systems;
+}
 
 }  // namespace
 
@@ -17,26 +23,33 @@ Workbench::Workbench(const LoadedScene& loaded, const ViewerOptions& options, st
       options_(options),
       backend_(std::move(backend)),
       wake_(std::move(wake)),
+      race_(options.race),
+      sent_(std::make_shared<const Scene>(race_.applied_to(document.scene()))),
       pause_at_(options.pause_at_step) {
-    start(document, options.race, false);
+    view = sent_->view;
+    player_ = start(*sent_);
     for (const std::string& note : loaded.notes) tell(note);
+    // Most scenes start at once, and then the window never shows an empty one.
+    player_->settle(0.15);
+    if (player_->collect()) take_report();
 }
 
-/// The old scene keeps running until the new one has started.
-void Workbench::start(Document next, const Race& race, bool keep_view) {
-    const Scene scene = race.applied_to(next.scene());
-    auto player = std::make_unique<Player>(scene, options_.threads, backend_, wake_);
-    if (!keep_view) camera = first_camera(player->settle().simulation());
-    if (!keep_view || next.scene().view != document.scene().view) view = scene.view;
-    player_ = std::move(player);
-    document = std::move(next);
-    race_ = race;
-    order_ = {};
-    pick.reset();
-    error.clear();
-    submit(0);
-    player_->collect();
-    take_report();
+std::unique_ptr<Player> Workbench::start(const Scene& scene) const {
+    Order first;
+    first.restart = scene;
+    first.view = scene.view;
+    return std::make_unique<Player>(std::move(first), options_.threads, backend_, wake_);
+}
+
+void Workbench::retire(std::unique_ptr<Player> player) {
+    if (!player) return;
+    player->abandon();
+    retired_.push_back(std::move(player));
+}
+
+void Workbench::abandon() {
+    begin_opening(nullptr);
+    player_->abandon();
 }
 
 bool Workbench::attempt(const std::function<void()>& work) {
@@ -84,19 +97,21 @@ void Workbench::take_report() {
         error = now.error;
         paused |= !now.edit_refused;
         order_.goal.reset();
-        if (now.edit_refused) undo();
+        if (now.edit_refused && document.can_undo()) {
+            undo();
+            send_scene();
+        }
     }
-    // The editor shows the scene of the moment on the timeline.
-    if (now.replayed_scene && race_.integrators.empty() && *now.replayed_scene != document.scene()) {
-        document.draft = *now.replayed_scene;
-        document.commit();
-    }
+    is_before_edits_ = now.step < now.end && !run_alike(*now.frame.scene, *sent_);
+    if (std::exchange(needs_camera_, false)) camera = player_->first_camera();
     if (now.bounds) camera.fit(*now.bounds);
     if (now.picked && follow) camera.look_at(now.picked->position);
     if (now.probed && on_probed) on_probed(*now.probed);
 }
 
 bool Workbench::update() {
+    if (opening_ && !question) continue_opening();
+    std::erase_if(retired_, [](const auto& player) { return player->settle(0) != nullptr; });
     bool fresh = player_->collect();
     if (fresh) take_report();
     if (player_->is_busy()) return fresh;
@@ -122,6 +137,7 @@ bool Workbench::update() {
 }
 
 double Workbench::seconds_idle() const {
+    if (opening_ && !question) return shortest_frame;
     if (player_->is_busy()) return forever;
     if (has_news_ || order_.goal || (paused && report().reference_is_behind)) return 0;
     if (paused) return forever;
@@ -148,10 +164,15 @@ void Workbench::restart() {
     order_ = {};
     steps_asked_ = 0;
     has_news_ = true;
-    attempt([&] { order_.restart = race_.applied_to(document.scene()); });
+    attempt([&] {
+        order_.restart = race_.applied_to(document.scene());
+        sent_ = std::make_shared<const Scene>(*order_.restart);
+    });
 }
 
 void Workbench::send(Command command) {
+    // A command makes the timeline forget what came after, so the edits that lay there take effect here.
+    if (is_before_edits_ && order_.commands.empty() && !std::holds_alternative<command::Edit>(command)) send_scene();
     // Of several moves or edits between two steps, only the last matters.
     if (!order_.commands.empty() && order_.commands.back().index() == command.index()) order_.commands.pop_back();
     order_.commands.push_back(std::move(command));
@@ -160,6 +181,7 @@ void Workbench::send(Command command) {
 
 void Workbench::probe(const Probe& probe) {
     order_.probe = probe;
+    ++probes_;
     has_news_ = true;
 }
 
@@ -178,28 +200,38 @@ void Workbench::set_race(const Race& race) {
 
 void Workbench::send_scene() {
     attempt([&] {
-        auto scene = std::make_shared<const Scene>(race_.applied_to(document.scene()));
+        sent_ = std::make_shared<const Scene>(race_.applied_to(document.scene()));
         // Runners are told apart by their order, which adding or removing a system upsets.
-        const bool reordered = !race_.integrators.empty() && scene->systems.size() != report().frame.layers.size();
-        reordered ? restart() : send(command::Edit{std::move(scene)});
+        const bool reordered = !race_.integrators.empty() && sent_->systems.size() != report().frame.layers.size();
+        reordered ? restart() : send(command::Edit{sent_});
     });
+}
+
+/// A change of the view alone leaves the run and its timeline as they are.
+void Workbench::change_document(const std::function<void()>& change) {
+    const Scene before = document.scene();
+    if (!attempt(change)) return;
+    carry_changes(before.view, document.scene().view, view);
+    has_news_ = true;
+    if (!run_alike(before, document.scene())) send_scene();
 }
 
 void Workbench::commit() {
     error.clear();
-    if (attempt([&] { document.commit(); })) send_scene();
+    change_document([&] { document.commit(); });
+}
+
+void Workbench::commit_view(std::string_view key) {
+    document.draft.view.set(key, view.get(key));
+    change_document([&] { document.commit(); });
 }
 
 void Workbench::undo() {
-    if (!document.can_undo()) return;
-    document.undo();
-    send_scene();
+    change_document([&] { document.undo(); });
 }
 
 void Workbench::redo() {
-    if (!document.can_redo()) return;
-    document.redo();
-    send_scene();
+    change_document([&] { document.redo(); });
 }
 
 void Workbench::unless_edits_are_lost(std::string yes, std::function<void()> action) {
@@ -208,35 +240,58 @@ void Workbench::unless_edits_are_lost(std::string yes, std::function<void()> act
 }
 
 void Workbench::open(const std::string& path_or_name) {
-    unless_edits_are_lost("Discard them", [this, path_or_name] {
-        attempt([&] {
-            const LoadedScene loaded = load_scene(path_or_name);
-            start({loaded, {}}, {}, false);
-            has_opened_another = true;
-            for (const std::string& note : loaded.notes) tell(note);
-        });
-    });
+    attempt([&] { begin_opening(std::make_shared<Opening>(path_or_name, false, nullptr, Race())); });
 }
 
-void Workbench::save(const std::filesystem::path& path) {
-    const auto write = [this, path] {
-        View with_camera = view;
-        camera.store(with_camera);
-        if (attempt([&] { document.save(path, with_camera); })) tell("Saved " + path.string());
+void Workbench::watch_file() {
+    if (question || opening_ || !document.file_has_changed()) return;
+    attempt([&] { begin_opening(std::make_shared<Opening>(document.path(), true, document.options(), race_)); });
+}
+
+void Workbench::begin_opening(std::shared_ptr<Opening> next) {
+    if (opening_) retire(std::move(opening_->player));
+    opening_ = std::move(next);
+}
+
+/// The question comes last, so that it covers edits made meanwhile, and is never asked for a scene that cannot start.
+void Workbench::continue_opening() {
+    bool has_started = false;
+    if (!attempt([&] { has_started = opening_->advance([&](const Scene& scene) { return start(scene); }); }))
+        opening_.reset();
+    if (!has_started) return;
+    const std::shared_ptr<Opening> next = std::move(opening_);
+    unless_edits_are_lost(next->is_reload ? "Discard them and reload the changed file" : "Discard them",
+                          [this, next] { adopt(*next); });
+}
+
+void Workbench::adopt(Opening& next) {
+    retire(std::exchange(player_, std::move(next.player)));
+    document = std::move(*next.document);
+    race_ = next.race;
+    sent_ = report().frame.scene;
+    view = sent_->view;
+    needs_camera_ |= !next.is_reload;
+    has_opened_another = !next.is_reload;
+    order_ = {};
+    steps_asked_ = 0;
+    has_news_ = true;
+    pick.reset();
+    error.clear();
+    take_report();
+    if (next.is_reload) tell("Reloaded " + next.name);
+    for (const std::string& note : next.notes) tell(note);
+}
+
+void Workbench::save(const std::filesystem::path& path, const SaveExtras& extras) {
+    const auto write = [this, path, extras] {
+        change_document([&] {
+            document.save(path, extras);
+            tell("Saved " + path.string());
+        });
     };
     attempt([&] {
         const std::string text = document.question_before_saving(path);
         text.empty() ? write() : void(question = Question{text, "Replace", write});
-    });
-}
-
-void Workbench::watch_file() {
-    if (question || !document.file_has_changed()) return;
-    attempt([&] {
-        const auto reload = [this, next = document.reloaded()] {
-            if (attempt([&] { start(next, race_, true); })) tell("Reloaded " + document.path().filename().string());
-        };
-        unless_edits_are_lost("Discard them and reload the changed file", reload);
     });
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "motes/viewer.hpp"
-#include "viewer/document.hpp"
+#include "viewer/opening.hpp"
 #include "viewer/playback.hpp"
-#include "viewer/player.hpp"
 
 namespace motes {
 
@@ -17,12 +16,12 @@ struct Question {
 /// The viewer without its window: a document, the simulation of it, and all that the keys and panels can do to them.
 class Workbench {
 public:
-    /// Throws if the scene cannot start.
+    /// This, or a later update(), throws if the scene cannot start.
     Workbench(const LoadedScene& loaded, const ViewerOptions& options, std::shared_ptr<GpuBackend> backend,
               std::function<void()> wake);
 
     Document document;
-    View view;  ///< Call look_again() after changing it.
+    View view;  ///< The document's, but for a race's colours. Call commit_view() after changing it.
     Camera camera;
     bool paused;
     bool plots;
@@ -43,8 +42,14 @@ public:
     /// Until update() has something to do, unless the player wakes it sooner.
     double seconds_idle() const;
     const Report& report() const { return player_->report(); }
-    const Theatre& settle() { return player_->settle(); }
-    bool is_settled() const { return !player_->is_busy() && !has_news_ && !order_.goal; }
+    const Theatre* settle(double seconds) { return player_->settle(seconds); }
+    /// Cuts all stepping short. Only destruction may follow.
+    void abandon();
+    bool is_settled() const { return !player_->is_busy() && !has_news_ && !order_.goal && !opening_; }
+    bool has_started() const { return player_->has_started(); }
+    /// The file that is being opened, or nothing.
+    std::string opening() const { return opening_ ? opening_->name : ""; }
+    std::size_t probes() const { return probes_; }
 
     void toggle_pause();
     /// Pauses, and goes forward or back.
@@ -61,11 +66,16 @@ public:
     void set_race(const Race& race);
     /// After a change to document.draft.
     void commit();
+    void commit_view(std::string_view key);
     void undo();
     void redo();
+    /// Whether the run has been rewound to before an edit that the document holds.
+    bool is_before_edits() const { return is_before_edits_; }
+    /// Goes on from this step under the document's scene.
+    void send_scene();
 
     void open(const std::string& path_or_name);
-    void save(const std::filesystem::path& path);
+    void save(const std::filesystem::path& path, const SaveExtras& extras);
     void watch_file();
     /// Runs `action` now, or after asking if there are unsaved edits.
     void unless_edits_are_lost(std::string yes, std::function<void()> action);
@@ -74,8 +84,12 @@ public:
     void tell(std::string text);
 
 private:
-    void start(Document next, const Race& race, bool keep_view);
-    void send_scene();
+    std::unique_ptr<Player> start(const Scene& scene) const;
+    void retire(std::unique_ptr<Player> player);
+    void begin_opening(std::shared_ptr<Opening> next);
+    void continue_opening();
+    void adopt(Opening& next);
+    void change_document(const std::function<void()>& change);
     void take_report();
     void submit(std::int64_t steps);
     double steps_per_second() const;
@@ -85,6 +99,12 @@ private:
     std::function<void()> wake_;
     Race race_;
     std::unique_ptr<Player> player_;
+    std::vector<std::unique_ptr<Player>> retired_;  ///< Kept until they have stopped, so that nothing waits for them.
+    std::shared_ptr<Opening> opening_;
+    std::shared_ptr<const Scene> sent_;  ///< The scene at the end of the timeline.
+    bool is_before_edits_ = false;
+    bool needs_camera_ = true;
+    std::size_t probes_ = 0;
     Order order_;  ///< What has gathered for the next one.
     bool has_news_ = true;
     std::int64_t steps_asked_ = 0;

@@ -1,3 +1,4 @@
+#include "motes/viewer.hpp"
 #include "support.hpp"
 #include "viewer/document.hpp"
 #include "viewer/playback.hpp"
@@ -60,9 +61,107 @@ TEST(Document, AsksBeforeReplacingCommentsOrAnotherFile) {
     EXPECT_THAT(document.question_before_saving(path), HasSubstr("drop the comments"));
     EXPECT_THAT(document.question_before_saving(folder.write("b.toml", "")), HasSubstr("exists"));
     EXPECT_EQ(document.question_before_saving(folder.path / "c.toml"), "");
-    document.save(path, View());
+    document.save(path);
     EXPECT_EQ(document.question_before_saving(path), "");
     EXPECT_FALSE(document.file_has_changed());
+}
+
+void quick_look(Scene& scene) {
+    scene.set("dt", 0.5);
+    scene.view.set("speed", 3);
+    scene.view.set("refresh", {});
+    scene.scale_particles(4);
+    for (System& system : scene.systems) system.integrator = EulerIntegrator();
+}
+
+Scene two_hoses() {
+    Scene scene =
+        scene_of("rk4", 0.01, {HoseGenerator({{"rate", 10}}), HoseGenerator({{"rate", 20}})}, {GravityForceField()});
+    scene.view.set("refresh", 0.2);
+    return scene;
+}
+
+void change(Document& document, const std::function<void(Scene&)>& edit) {
+    edit(document.draft);
+    document.commit();
+    document.end_gesture();
+}
+
+TEST(Document, KeepsEveryKindOfEditAndNoOption) {
+    const std::vector<std::function<void(Scene&)>> edits{
+        [](Scene& scene) { scene.set("seed", 7); },
+        [](Scene& scene) { scene.view.set("bloom", 2); },
+        [](Scene& scene) { scene.systems[0].set("name", "mine"); },
+        [](Scene& scene) { scene.systems[0].generators[1].set("lifespan", 3); },
+        [](Scene& scene) { scene.systems[0].generators.erase(scene.systems[0].generators.begin()); },
+        [](Scene& scene) { scene.systems[0].generators.emplace_back("ring"); },
+        [](Scene& scene) { scene.systems[0].generators[0].set("rate", 33); },
+        [](Scene& scene) { scene.systems[0].forces[0]->region = Shape("sphere"); },
+        [](Scene& scene) { scene.systems[0].colliders.emplace_back("plane"); },
+        [](Scene& scene) { scene.systems[0].constraints.emplace_back("speed_limit"); },
+        [](Scene& scene) { scene.systems[0].integrator = MidpointIntegrator(); },
+        [](Scene& scene) { scene.systems.emplace_back(); },
+        [](Scene& scene) { scene.systems.erase(scene.systems.begin()); }};
+    Scene expected = two_hoses();
+    Document document({expected, {}, {}}, quick_look);
+    EXPECT_FALSE(document.has_unsaved_edits());
+    for (const auto& edit : edits) {
+        edit(expected);
+        change(document, edit);
+        EXPECT_EQ(to_toml(document.own_scene()), to_toml(expected));
+    }
+    EXPECT_EQ(document.scene().real("dt"), 0.5);
+    while (document.can_undo()) document.undo();
+    EXPECT_TRUE(document.own_scene() == two_hoses() && !document.has_unsaved_edits());
+}
+
+TEST(Document, AnEditOfAnOptionsKeyIsTheUsersEvenAtTheOptionsValue) {
+    Document document({two_hoses(), {}, {}}, quick_look);
+    change(document, [](Scene& scene) { scene.set("dt", 0.25); });
+    change(document, [](Scene& scene) { scene.set("dt", 0.5); });
+    change(document, [](Scene& scene) { scene.view.set("speed", 2); });
+    EXPECT_EQ(document.own_scene().real("dt"), 0.5);
+    EXPECT_TRUE(document.own_scene().view == View({{"speed", 2}}));
+}
+
+TEST(Document, OptionsThatAddOrRemovePartsStayOutOfTheFile) {
+    Document document({two_hoses(), {}, {}}, [](Scene& scene) {
+        scene.systems[0].generators.pop_back();
+        scene.systems[0].forces.emplace_back("drag");
+    });
+    const auto edit = [](Scene& scene) {
+        scene.systems[0].generators[0].set("rate", 5);
+        scene.systems[0].forces[0]->set("acceleration", {0, -1, 0});
+    };
+    Scene expected = two_hoses();
+    edit(expected);
+    change(document, edit);
+    EXPECT_EQ(to_toml(document.own_scene()), to_toml(expected));
+}
+
+TEST(Document, ACameraAndOptionsThatWereSavedStayInLaterSaves) {
+    const TemporaryFolder folder;
+    const auto path = folder.path / "a.toml";
+    Document document({two_hoses(), {}, {}}, quick_look);
+    document.save(path, {Camera(View({{"camera", {0, 0, 8}}})), true});
+    EXPECT_FALSE(document.has_unsaved_edits() || document.options());
+    change(document, [](Scene& scene) { scene.set("seed", 7); });
+    document.save(path);
+    const Scene saved = load_scene(path).scene;
+    EXPECT_EQ(saved.view.vector("camera"), Vec3(0, 0, 8));
+    EXPECT_EQ(saved.systems[0].generators[0].real("rate"), 40);
+    EXPECT_EQ(saved.real("seed"), 7);
+}
+
+TEST(Fonts, APictureDrawsANameInAnyScriptAtTheFirstTry) {
+    const auto picture = [](const std::string& name) {
+        Scene scene = scene_of("rk4", 1, {point(Vec3(0), Vec3(0))});
+        scene.view.set("color_by", "integrator");
+        scene.systems[0].integrator.name = name;
+        return render(Simulation(scene), 200, 100).pixels;
+    };
+    EXPECT_NE(picture("Ș"), picture("ệ"));
+    EXPECT_NE(picture("中"), picture("文"));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from window import Window
+from window import Window, virtual_display
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("MOTES_PROGRAM", ROOT / "build/motes"))
@@ -45,11 +45,8 @@ def rows(cli):
 
 @pytest.fixture(scope="session")
 def display():
-    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "2600x1700x24", "-noreset"],
-                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-    yield ":" + server.stdout.readline().strip()
-    server.terminate()
-    server.communicate()
+    with virtual_display() as name:
+        yield name
 
 
 @pytest.fixture

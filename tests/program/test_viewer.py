@@ -71,6 +71,7 @@ def test_the_panels_three_options_change_the_picture(open_window):
     assert lit(window, red) > 1.3 * squares
     window.click("Scenes")
     window.click("weight.txt")
+    window.click("Discard them")
     window.click("View")
     window.tap(*"s" * 12)
     assert lit(window, white) == 0
@@ -137,6 +138,7 @@ def test_hidpi_doubles_the_panel_and_still_picks(open_window, display, tmp_path)
         window = open_window("a.toml", "--paused", "--size", "800x600")
     finally:
         server.screen().root.delete_property(Xatom.RESOURCE_MANAGER)
+        server.sync()
         server.close()
     assert window.state["picture"][:3] == [704, 0, 896] and window.state["widgets"]["Step"][3] == 48
     assert window.click_at(*middle(window))["picked"] == [0, 0]
@@ -160,6 +162,21 @@ def test_the_gpu_back_end_and_opengl_33_both_run_in_the_window(open_window):
     window = open_window("fountain", "--scale", 10, *SMALL, environment={"MESA_GL_VERSION_OVERRIDE": "3.3"})
     state = window.wait(lambda state: state["step"] > 20)
     assert (state["backends"], state["error"]) == (["CPU: the driver has no OpenGL 4.3"], "")
+
+
+def test_a_drag_that_only_turns_the_view_looks_for_no_particle(open_window, tmp_path):
+    (tmp_path / "a.toml").write_text(BALL)
+    window = open_window("a.toml", "--paused", *SMALL)
+    x, y = middle(window)
+    state = window.drag((x, y), (x + 60, y))
+    assert state["camera"][0] < -5 and (state["probes"], state["picked"]) == (0, None)
+    state = window.click_at(x, y)
+    assert (state["probes"], state["picked"]) == (1, [0, 0])
+    window.send("keydown", "shift")
+    window.drag((x, y), (x, y - 100), release=False)
+    window.send("keyup", "shift")
+    state = window.tap("s")
+    assert state["probes"] == 2 and state["picked_position"][1] > 0
 
 
 def test_screenshot_and_record_save_files(open_window, tmp_path):

@@ -3,8 +3,22 @@ import json
 import os
 import subprocess
 import time
+from contextlib import contextmanager
 
 from PIL import ImageGrab
+from Xlib.display import Display
+from Xlib.protocol import event
+
+
+@contextmanager
+def virtual_display():
+    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "2600x1700x24", "-noreset"],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    try:
+        yield ":" + server.stdout.readline().strip()
+    finally:
+        server.terminate()
+        server.communicate()
 
 
 class Window:
@@ -45,7 +59,7 @@ class Window:
             frames = self.state["frames"]
             self.xdotool("key", "Scroll_Lock")
             self.wait(lambda state: state["frames"] >= frames + 2)
-        return self.wait(lambda state: state["settled"] or not state["paused"])
+        return self.wait(lambda state: state["settled"] or not (state["paused"] or state["opening"]))
 
     def key(self, *keys):
         for key in keys:
@@ -107,6 +121,19 @@ class Window:
         errors = self.process.communicate(timeout=60)[1]
         assert self.process.returncode == 0, errors
         return errors
+
+    def interrupt(self, signal):
+        """Returns what it wrote to standard error."""
+        self.process.send_signal(signal)
+        return self.process.communicate(timeout=60)[1]
+
+    def press_close_button(self):
+        server = Display(self.environment["DISPLAY"])
+        target = server.create_resource_object("window", int(self.id))
+        target.send_event(event.ClientMessage(window=target, client_type=server.intern_atom("WM_PROTOCOLS"),
+                                              data=(32, [server.intern_atom("WM_DELETE_WINDOW"), 0, 0, 0, 0])))
+        server.sync()
+        server.close()
 
     def close(self):
         self.xdotool("mouseup", 1, "mouseup", 2, "mouseup", 3, "keyup", "ctrl", "keyup", "shift")

@@ -1,0 +1,55 @@
+#include "viewer/rescue.hpp"
+
+#include <fmt/format.h>
+
+#include "core/force_types.hpp"
+
+namespace motes {
+namespace {
+
+namespace fs = std::filesystem;
+
+Desk* at_risk = nullptr;
+
+/// After a hang-up there may be no terminal to write to, which must not stop the rescue.
+void say(const std::string& text) { std::fprintf(stderr, "motes: %s\n", text.c_str()); }
+
+void save_edits(const Document& document, const std::string& name) {
+    Scene scene = document.own_scene();
+    std::size_t left_out = 0;
+    for (System& system : scene.systems)
+        left_out += std::erase_if(system.forces, [](const Force& force) { return !is_built_in(*force); });
+    std::error_code ignored;
+    for (const fs::path& folder : {document.path().parent_path(), fs::path(), fs::temp_directory_path(ignored)}) {
+        try {
+            const fs::path path = fs::absolute(unused_path(folder / name, ".toml"));
+            save_scene(scene, path);
+            return say(fmt::format("the unsaved edits are in {}{}", path.string(),
+                                   left_out > 0 ? ", less the forces that are code" : ""));
+        } catch (const std::exception& error) {
+            say(error.what());
+        }
+    }
+}
+
+void keep_work() {
+    Desk* desk = std::exchange(at_risk, nullptr);
+    if (desk == nullptr) return;
+    const Document& document = desk->bench.document;
+    if (!desk->quit && document.has_unsaved_edits())
+        save_edits(document,
+                   (document.path().empty() ? desk->file_stem("") : document.path().stem().string()) + "-rescued");
+    if (desk->film)
+        say(desk->finish_recording() ? "the recording is in " + desk->film_path.string() : desk->bench.error);
+}
+
+}  // namespace
+
+Rescue::Rescue(Desk& desk) {
+    [[maybe_unused]] static const int registered = std::atexit(keep_work);
+    at_risk = &desk;
+}
+
+Rescue::~Rescue() { keep_work(); }
+
+}  // namespace motes
