@@ -29,7 +29,8 @@ py::array copy_of(const Vectors<const T>& columns, std::size_t count) {
 
 template <class T>
 py::array copy_of(const T* column, std::size_t count) {
-    py::array_t<T> array(static_cast<py::ssize_t>(count));
+    // Given a count in place of a shape, pybind11 before 2.12 reads its stride from the wrong place in NumPy 2's dtype.
+    py::array_t<T> array(std::vector{py::ssize_t_cast(count)});
     std::copy_n(column, count, array.mutable_data());
     return array;
 }

@@ -30,6 +30,7 @@ template <class Class, class Access>
 py::class_<Class> bind_settings(py::module_& module, const char* name, Access access) {
     py::class_<Class> bound(module, name);
     bound.def("copy", [](const Class& self) { return self; })
+        .def("__deepcopy__", [](const Class& self, const py::handle& /*memo*/) { return self; })
         .def("get", [=](Class& self, std::string_view key) { return to_python(access(self).get(key)); })
         .def("set", [=](Class& self, std::string_view key,
                         const py::handle& value) { access(self).set(key, from_python(value)); })

@@ -1,52 +1,20 @@
-#include "bindings.hpp"
+#include "graphics_use.hpp"
+#include "guarded_simulation.hpp"
+#include "io/cadence.hpp"
+#include "io/film.hpp"
 #include "motes/viewer.hpp"
 
 namespace motes::python {
 namespace {
 
-void check_signals(double /*share*/ = 0) {
-    const py::gil_scoped_acquire lock;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-}
-
-/// A simulation that refuses a second caller, since stepping lets go of the GIL and calls back into Python.
-class Guarded {
-public:
-    Guarded(Scene scene, int threads) : simulation_(std::move(scene), {.threads = threads}) {}
-
-    template <class Work>
-    auto use(const Work& work) {
-        if (std::exchange(busy_, true)) throw RunError("this simulation is in the middle of a step");
-        const std::unique_ptr<bool, void (*)(bool*)> frees(&busy_, [](bool* busy) { *busy = false; });
-        return work(simulation_);
-    }
-
-private:
-    Simulation simulation_;
-    bool busy_ = false;
-};
+using Path = std::optional<std::filesystem::path>;
 
 /// A method that passes its arguments on to `function`, after the simulation.
 template <class... Arguments, class Function>
-auto guarded(Function function) {
-    return [function](Guarded& self, Arguments... arguments) {
-        return self.use([&](Simulation& simulation) { return std::invoke(function, simulation, arguments...); });
+auto reading(Function function) {
+    return [function](GuardedSimulation& self, Arguments... arguments) {
+        return self.read([&](const Simulation& simulation) { return std::invoke(function, simulation, arguments...); });
     };
-}
-
-void run_to(Simulation& simulation, std::optional<double> until, std::optional<std::int64_t> steps, std::int64_t every,
-            const std::optional<std::filesystem::path>& out) {
-    if (steps && *steps < 0) throw InputError("'steps' must not be negative");
-    if (until && !(*until >= simulation.time() && *until < forever))
-        throw InputError("'until' must be a time that has not passed");
-    const py::gil_scoped_release unlock;
-    const auto exporter = out ? open_exporter(*out, {.sequence = every > 0}) : nullptr;
-    run(simulation, {.until = until,
-                     .steps = steps,
-                     .every = every,
-                     .on_frame = [&](const Simulation& now) { exporter ? exporter->add(now) : void(); },
-                     .on_progress = check_signals});
-    if (exporter) exporter->finish();
 }
 
 py::array column_of(const Simulation& simulation, std::size_t system, const std::string& name) {
@@ -62,18 +30,62 @@ py::array column_of(const Simulation& simulation, std::size_t system, const std:
     });
 }
 
-py::array picture_of(const Image& image, const std::optional<std::filesystem::path>& path) {
-    if (path) write_png(image, *path);
+py::array pixels_of(const Image& image) {
     return copy_of(image.pixels.data(), image.pixels.size()).reshape({image.height, image.width, 4});
+}
+
+py::array draw_simulation(const Simulation& simulation, int width, int height, const Path& path,
+                          const Paths& scene_files) {
+    if (path && is_video(*path))
+        throw InputError(path->string() + ": a simulation is drawn as it is, to a .png; render its scene for a film");
+    const auto film =
+        path ? open_film(*path, false, width, height, 1, inputs_of(simulation.scene(), scene_files)) : nullptr;
+    const GraphicsUse graphics;
+    const Image image = interruptibly([&] { return render(simulation, width, height); });
+    if (film) film->add(image);
+    return pixels_of(image);
+}
+
+/// Returns the last picture.
+py::array draw_scene(const Scene& scene, int width, int height, const Path& path, std::optional<double> until,
+                     const Texts& integrators, std::optional<double> frame_rate, const Paths& scene_files) {
+    if (frame_rate && !path) throw InputError("'fps' needs a path for the film");
+    const Cadence cadence(path.value_or(""), scene, 0, frame_rate);
+    const auto film =
+        path ? open_film(*path, cadence.every > 0, width, height, cadence.frame_rate, inputs_of(scene, scene_files))
+             : nullptr;
+    const RenderOptions options{.width = width,
+                                .height = height,
+                                .race = {integrators},
+                                .run = {.until = until,
+                                        .every = cadence.every,
+                                        .on_progress = check_signals,
+                                        .frame_spacing = cadence.frame_spacing},
+                                .on_end = [&](const Simulation&, double) { film ? film->finish() : void(); }};
+    const GraphicsUse graphics;
+    Image last;
+    try {
+        interruptibly([&] {
+            const py::gil_scoped_release unlock;
+            render(scene, options, [&](const Image& image) {
+                if (film) film->add(image);
+                last = image;
+            });
+        });
+    } catch (const py::error_already_set&) {
+        if (const std::string kept = film ? film->cut_short() : ""; !kept.empty())
+            PySys_FormatStderr("motes: interrupted; kept %s\n", kept.c_str());
+        throw;
+    }
+    return pixels_of(last);
 }
 
 py::list compare_rows(const Scene& scene, const Texts& integrators, std::optional<double> until) {
     using namespace py::literals;
-    std::vector<Comparison> rows;
-    {
+    const std::vector<Comparison> rows = interruptibly([&] {
         const py::gil_scoped_release unlock;
-        rows = compare(scene, {.integrators = integrators, .until = until, .on_progress = check_signals});
-    }
+        return compare(scene, {.integrators = integrators, .until = until, .on_progress = check_signals});
+    });
     py::list result;
     for (const Comparison& r : rows) {
         result.append(py::dict("name"_a = r.name, "order"_a = r.order, "exact"_a = r.exact, "error"_a = r.error,
@@ -87,41 +99,30 @@ py::list compare_rows(const Scene& scene, const Texts& integrators, std::optiona
 }  // namespace
 
 void bind_simulation(py::module_& module) {
-    using Path = std::optional<std::filesystem::path>;
-    py::class_<Guarded>(module, "Simulation")
-        .def(py::init<Scene, int>())
-        .def("run", guarded<std::optional<double>, std::optional<std::int64_t>, std::int64_t, Path>(run_to))
-        .def("restart", guarded(&Simulation::restart))
-        .def("edit", guarded<const Scene&>([](Simulation& self, const Scene& scene) {
-                 self.apply(command::Edit{std::make_shared<Scene>(scene)});
+    py::class_<GuardedSimulation>(module, "Simulation")
+        .def(py::init([](const Scene& scene, int threads) {
+            return interruptibly([&] { return GuardedSimulation(Simulation(scene, {.threads = threads})); });
+        }))
+        .def("run", &GuardedSimulation::run)
+        .def("restart", &GuardedSimulation::restart)
+        .def("edit", &GuardedSimulation::edit)
+        .def("copy", reading([](const Simulation& self) { return GuardedSimulation(self); }))
+        .def("time", reading(&Simulation::time))
+        .def("steps", reading(&Simulation::steps))
+        .def("hash", reading(&Simulation::hash))
+        .def("count", reading(&Simulation::particle_count))
+        .def("stable_step", reading<std::size_t>([](const Simulation& self, std::size_t system) {
+                 return interruptibly([&] { return self.stable_step(system); });
              }))
-        .def("time", guarded(&Simulation::time))
-        .def("steps", guarded(&Simulation::steps))
-        .def("hash", guarded(&Simulation::hash))
-        .def("count", guarded(&Simulation::particle_count))
-        .def("stable_step", guarded<std::size_t>(&Simulation::stable_step))
-        .def("column", guarded<std::size_t, const std::string&>(column_of))
-        .def("render", guarded<int, int, const Path&>([](Simulation& self, int width, int height, const Path& path) {
-                 return picture_of(render(self, width, height), path);
-             }));
+        .def("column", reading<std::size_t, const std::string&>(column_of))
+        .def("render", reading<int, int, const Path&, const Paths&>(draw_simulation));
 
+    py::module_::import("os").attr("register_at_fork")(py::arg("before") = py::cpp_function(GraphicsUse::stop_drivers));
     module.def("compare", compare_rows);
-    module.def("render", [](const Scene& scene, int width, int height, const Path& path, std::optional<double> until,
-                            const Texts& integrators) {
-        Image last;
-        {
-            const py::gil_scoped_release unlock;
-            render(scene,
-                   {.width = width,
-                    .height = height,
-                    .race = {integrators},
-                    .run = {.until = until, .on_progress = check_signals}},
-                   [&](const Image& image) { last = image; });
-        }
-        return picture_of(last, path);
-    });
+    module.def("render", draw_scene);
     module.def("show", [](const Scene& scene, int width, int height, bool paused, const Texts& integrators,
-                          const Path& state_file) {
+                          const Path& state_file, const Paths& scene_files) {
+        if (state_file) check_output(*state_file, inputs_of(scene, scene_files));
         const py::gil_scoped_release unlock;
         show(scene, {.width = width,
                      .height = height,

@@ -1,20 +1,56 @@
 """The parts of a scene. Each wraps a table of the library, which checks every value as it is set."""
+import copyreg
 import os
+from collections.abc import Iterator
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
 from . import _motes
+from .live import live
 
 Array = npt.NDArray[np.floating[Any]]
 FilePath = str | os.PathLike[str]
 Self = TypeVar("Self", bound="Table")
 
 
+def changed_keys(native: Any) -> dict[str, Any]:
+    """Those that do not have their defaults."""
+    values = ((row["name"], native.get(row["name"]), row["default"]) for row in native.parameters)
+    return {key: value for key, value, default in values if not np.array_equal(value, default)}
+
+
+def _unpickle_native(kind: Any, arguments: tuple[str, ...], keys: dict[str, Any], extras: dict[str, Any]) -> Any:
+    native = kind(*arguments)
+    for key, value in keys.items():
+        native.set(key, value)
+    for name, value in extras.items():
+        setattr(native, name, value)
+    return native
+
+
+def _pickle_native(native: Any) -> tuple[Any, tuple[Any, ...]]:
+    """Without the tables within it, which the Python object holds."""
+    arguments = (native.type,) if hasattr(native, "types") else ()
+    extras = {name: getattr(native, name) for name in ("integrator",) if hasattr(native, name)}
+    return _unpickle_native, (type(native), arguments, changed_keys(native), extras)
+
+
+for _name in ("Shape", "Generator", "Force", "Collider", "Constraint", "View", "System", "Scene"):
+    copyreg.pickle(getattr(_motes, _name), _pickle_native)
+
+
+def _table_around(cls: type[Self], native: Any) -> Self:
+    table = object.__new__(cls)
+    table._native = native.copy()
+    return table
+
+
 class Table:
     """Keys of a scene file, as keywords and attributes."""
 
+    __slots__ = ("_native", "__dict__", "__weakref__")
     _native_class: ClassVar[Any]
     _by_type: ClassVar[dict[tuple[Any, str], type]] = {}
     _attributes: ClassVar[tuple[str, ...]] = ()
@@ -38,13 +74,14 @@ class Table:
         if key.startswith("_"):
             raise AttributeError(key)
         try:
-            return self._native.get(key)
+            return live(self._native.get(key), self, key)
         except _motes.InputError as error:
             raise AttributeError(str(error)) from None
 
     def __setattr__(self, key: str, value: Any) -> None:
         if key.startswith("_") or key in self._attributes:
-            object.__setattr__(self, key, value)
+            # An iterator would be empty when it was read a second time.
+            object.__setattr__(self, key, list(value) if isinstance(value, Iterator) else value)
         else:
             self._native.set(key, value)
 
@@ -52,9 +89,16 @@ class Table:
         return [*super().__dir__(), *(row["name"] for row in self._native.parameters)]
 
     def __repr__(self) -> str:
-        values = ((row["name"], self._native.get(row["name"]), row["default"]) for row in self._native.parameters)
-        changed = (f"{key}={value!r}" for key, value, default in values if not np.array_equal(value, default))
+        changed = (f"{key}={value!r}" for key, value in changed_keys(self._native).items())
         return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _table_around, (type(self), self._native), self.__getstate__()
+
+    def __getstate__(self) -> Any:
+        """Even a shallow copy has its own keys, and its own lists of parts."""
+        return {name: list(value) if name in self._attributes and isinstance(value, list) else value
+                for name, value in vars(self).items()}
 
 
 class Part(Table):
@@ -161,9 +205,13 @@ class SceneBase(Table):
     _attributes = ("systems", "view")
     systems: list[SystemBase]
     view: ViewBase
+    _files: tuple[str, ...] = ()
+    """That it was loaded from, which no output may replace."""
 
     def __init__(self, *systems: SystemBase, **keys: Any) -> None:
-        self._start(_motes.Scene(), {"systems": list(systems), "view": ViewBase._wrap(_motes.View())} | keys)
+        self._start(_motes.Scene(), {"systems": [], "view": ViewBase._wrap(_motes.View())} | keys)
+        if systems:
+            self.systems = [*self.systems, *systems]
 
     @classmethod
     def _wrap(cls: type[Self], native: Any) -> Self:

@@ -1,4 +1,5 @@
 """Forces written in Python."""
+import difflib
 import sys
 import threading
 from collections.abc import Callable
@@ -9,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _motes
-from .base import Array, Force
+from .base import Array, Force, changed_keys
 
 Value = TypeVar("Value")
 
@@ -17,9 +18,16 @@ Value = TypeVar("Value")
 class Particles:
     """A system's particles, in order of id, at one stage of a step. Each array is a copy, and yours to keep."""
 
+    _read: Callable[[str], Any]
+    _count: int
+
     def __init__(self, read: Callable[[str], Any], count: int) -> None:
-        self._read = read
-        self._count = count
+        vars(self).update(_read=read, _count=count)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # `particles.positions -= center` changes the copy in place, and then sets it again.
+        if name not in vars(self) or vars(self)[name] is not value:
+            raise AttributeError(f"cannot set '{name}': a force moves particles only by the acceleration it returns")
 
     def __len__(self) -> int:
         return self._count
@@ -79,6 +87,13 @@ class Parameter(Generic[Value]):
         return value
 
 
+def _force_with(cls: type["ForceField"], keys: dict[str, Any]) -> "ForceField":
+    force: ForceField = ForceField.__new__(cls)
+    for key, value in keys.items():
+        force._native.set(key, value)
+    return force
+
+
 class ForceField(Force):
     """The base for a force of your own. It works with every integrator; none needs a derivative from you."""
 
@@ -87,6 +102,7 @@ class ForceField(Force):
     dissipates: bool = False
     """Set it to True if the force has a potential, yet changes the total energy."""
 
+    __slots__ = ("_in_call", "_spare_arrays")
     _in_call: threading.local
     _spare_arrays: dict[str, Array]
 
@@ -104,10 +120,21 @@ class ForceField(Force):
             super().__setattr__(key, value)
 
     def __setattr__(self, key: str, value: Any) -> None:
-        if not key.startswith("_") and any(row["name"] == key for row in self._native.parameters):
+        keys = [] if key.startswith("_") else [row["name"] for row in self._native.parameters]
+        if key in [*keys, *self._attributes] and getattr(self._in_call, "values", None):
+            raise AttributeError(f"a running force cannot change its own '{key}'; keep the value under another name")
+        if key in keys:
             self._native.set(key, value)
-        else:
-            object.__setattr__(self, key, value)
+            return
+        # Its own methods may add what they like. From outside, a new name that is nearly a known one is a slip.
+        if keys and not hasattr(self, key) and sys._getframe(1).f_locals.get("self") is not self:
+            known = [*keys, *(name for name in dir(self) if not name.startswith("_"))]
+            for name in difflib.get_close_matches(key.lower(), known, 1, 0.8):
+                raise AttributeError(f"{type(self).__name__} has no attribute '{key}'; did you mean '{name}'?")
+        object.__setattr__(self, key, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _force_with, (type(self), changed_keys(self._native)), self.__getstate__()
 
     def start(self, particles: Particles) -> None:
         """Called at the start of each run, with the particles of time 0."""

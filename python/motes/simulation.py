@@ -16,7 +16,10 @@ def load(path_or_name: FilePath) -> SceneBase:
     native, notes = _motes.load(os.fsencode(path_or_name))
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return SceneBase._wrap(native)
+    scene = SceneBase._wrap(native)
+    if os.path.isfile(path_or_name):
+        scene._files = (os.path.abspath(path_or_name),)
+    return scene
 
 
 def scenes() -> list[str]:
@@ -32,26 +35,38 @@ class Simulation:
     """A copy of a scene, in motion on the CPU. Arrays are copies of one system's particles, in order of id.
 
     Stepping releases the GIL and stops at Ctrl-C. It raises RunError if a system blows up. An exception from a
-    ForceField leaves the state as it was before that step.
+    ForceField leaves the state as it was before that step. So does Ctrl-C, or else all but restart() raises RunError.
     """
+
+    # With no __dict__, `simulation.dt = 0.1` raises instead of doing nothing.
+    __slots__ = ("_native", "_files", "__weakref__")
 
     def __init__(self, scene: SceneBase, threads: int = 0) -> None:
         self._native = _motes.Simulation(scene._build(), threads)
+        self._files = scene._files
+
+    def __copy__(self) -> "Simulation":
+        """Goes on by itself from this state, with the same ForceField objects."""
+        twin = object.__new__(type(self))
+        twin._native, twin._files = self._native.copy(), self._files
+        getattr(twin, "__dict__", {}).update(getattr(self, "__dict__", {}))
+        return twin
 
     def step(self, count: int = 1) -> None:
-        self._native.run(None, count, 0, None)
+        self._native.run(None, count, 0, None, ())
 
     def run(self, until: float | None = None, *, out: FilePath | None = None, every: int = 0) -> None:
         """Ends exactly at `until`, or the scene's duration. Writes every Nth step, or only the last, to `out`."""
-        self._native.run(until, None, every, out)
+        self._native.run(until, None, every, out, self._files)
 
     def export(self, path: FilePath) -> None:
         """Writes the particles as they are now to a .csv, .ply or .vtu file."""
-        self._native.run(None, 0, 0, path)
+        self._native.run(None, 0, 0, path, self._files)
 
     def edit(self, scene: SceneBase) -> None:
         """Goes on under the scene as it is now. Particles of the parts that it still has are kept."""
         self._native.edit(scene._build())
+        self._files = scene._files or self._files
 
     def restart(self) -> None:
         self._native.restart()
@@ -115,18 +130,23 @@ def compare(scene: SceneBase, integrators: Sequence[str] = (), until: float | No
 
 
 def render(subject: SceneBase | Simulation, path: FilePath | None = None, *, size: tuple[int, int] = (1280, 720),
-           until: float | None = None, integrators: Sequence[str] = ()) -> npt.NDArray[np.uint8]:
-    """A simulation as it is, or a scene run to `until` with its trails, as (height, width, 3) and perhaps a PNG."""
+           until: float | None = None, integrators: Sequence[str] = (),
+           fps: float | None = None) -> npt.NDArray[np.uint8]:
+    """A simulation as it is, or a scene run to `until` with its trails, as (height, width, 3).
+
+    It is also written to `path`, if that is a .png. A scene can go to a film or numbered pictures, as with `motes
+    render`, and the array is then the last frame.
+    """
     if not isinstance(subject, Simulation):
-        pixels = _motes.render(subject._build(), *size, path, until, list(integrators))
-    elif until is None and not integrators:
-        pixels = subject._native.render(*size, path)
+        pixels = _motes.render(subject._build(), *size, path, until, list(integrators), fps, subject._files)
+    elif until is None and fps is None and not integrators:
+        pixels = subject._native.render(*size, path, subject._files)
     else:
-        raise TypeError("`until` and `integrators` are for a scene; a simulation is drawn as it is")
+        raise TypeError("`until`, `integrators` and `fps` are for a scene; a simulation is drawn as it is")
     return np.ascontiguousarray(pixels[..., :3])
 
 
 def show(scene: SceneBase, *, size: tuple[int, int] = (1280, 800), paused: bool = False,
          integrators: Sequence[str] = (), state_file: FilePath | None = None) -> None:
     """Opens the viewer, and returns when it is closed."""
-    _motes.show(scene._build(), *size, paused, list(integrators), state_file)
+    _motes.show(scene._build(), *size, paused, list(integrators), state_file, scene._files)

@@ -17,11 +17,13 @@ public:
     /// With no flag, the one around it holds. The work has `grace` seconds, from when the flag is seen, to end by
     /// itself.
     explicit Abandonment(const std::atomic<bool>* flag, double grace = 0);
-    /// Carries another thread's on to this one.
+    /// Carries another thread's on to this one; or, with `none`, shields work that must be complete.
     explicit Abandonment(const Abandonment* other);
     Abandonment(const Abandonment&) = delete;
     Abandonment& operator=(const Abandonment&) = delete;
     ~Abandonment();
+
+    static constexpr const Abandonment* none = nullptr;
 
     /// This thread's, or null. A hot loop keeps it.
     static const Abandonment* current();

@@ -171,7 +171,7 @@ private:
         population_.add(births_, *plan_, threads_);
         survivors_ = particles.count;
         steps_since_sweep_ = 1;
-        follow_population(false);
+        update_whole_system();
         sweep();
     }
 
@@ -214,8 +214,13 @@ private:
 
     /// Brings what depends on the whole system up to date, after births or deaths.
     void follow_population(bool moves_springs) {
-        may_hold_mortals_ |= plan_->mortal;
+        const Abandonment postponed(Abandonment::none);  // it is part of committing a step, or of taking one back
         springs_are_stale_ |= moves_springs;
+        update_whole_system();
+    }
+
+    void update_whole_system() {
+        may_hold_mortals_ |= plan_->mortal;
         bool attached = false;
         std::size_t spring_forces = 0;
         for (Term& term : terms_) {

@@ -1,5 +1,6 @@
 #include "core/springs.hpp"
 
+#include "core/abandonment.hpp"
 #include "core/bodies.hpp"
 #include "core/lengths.hpp"
 #include "core/parallel.hpp"
@@ -42,6 +43,7 @@ std::uint64_t SpringForceField::attach(const Particles<T>& particles, const Emit
         link.first = locate(link.first);
         link.second = locate(link.second);
     }
+    stop_if_abandoned();
     for (auto& corners : topology.triangles) std::ranges::transform(corners, corners.begin(), locate);
     std::erase_if(topology.springs,
                   [&](const Link& link) { return std::max(link.first, link.second) == particles.count; });
@@ -52,6 +54,7 @@ std::uint64_t SpringForceField::attach(const Particles<T>& particles, const Emit
         link.rest_length = length_of(box.shortest(rest.at(link.second) - rest.at(link.first), sizes));
     }
     topology.box = box;
+    stop_if_abandoned();
     SpringBands<T> bands = make_bands<T>(topology.springs);
     bands.box = box;
     if (box.sides != Vec3(0)) {

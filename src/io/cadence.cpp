@@ -1,5 +1,7 @@
 #include "io/cadence.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -27,6 +29,8 @@ double even_frame_rate(double steps_per_second) {
 Cadence::Cadence(const std::filesystem::path& path, const Scene& scene, std::int64_t chosen_every,
                  std::optional<double> chosen_rate)
     : every(chosen_every), frame_rate(usual) {
+    if (chosen_rate && !(*chosen_rate >= frame_rates.min && *chosen_rate <= frame_rates.max))
+        throw InputError(fmt::format("'fps' must be from {} to {}", frame_rates.min, frame_rates.max));
     const View& view = scene.view;
     const double steps_per_second =
         view.has("refresh") ? 1 / std::max(view.real("refresh"), 1e-3) : view.real("speed") / scene.real("dt");

@@ -1,0 +1,45 @@
+#include "graphics_use.hpp"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <array>
+#include <set>
+#include <utility>
+
+namespace motes::python {
+namespace {
+
+int users = 0;
+std::set<EGLDisplay> started_here;
+
+bool is_running(EGLDisplay display) { return eglQueryString(display, EGL_VERSION) != nullptr; }
+
+}  // namespace
+
+GraphicsUse::GraphicsUse() {
+    const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+    std::array<EGLDeviceEXT, 32> devices{};
+    EGLint count = 0;
+    if (query_devices != nullptr) query_devices(devices.size(), devices.data(), &count);
+    for (EGLint i = 0; i < count; ++i) {
+        EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices.at(i), nullptr);
+        if (!is_running(display)) stopped_before_.push_back(display);
+    }
+    ++users;
+}
+
+GraphicsUse::~GraphicsUse() {
+    --users;
+    for (EGLDisplay display : stopped_before_) {
+        if (is_running(display)) started_here.insert(display);
+    }
+}
+
+void GraphicsUse::stop_drivers() {
+    if (users > 0) return;
+    for (EGLDisplay display : std::exchange(started_here, {})) eglTerminate(display);
+}
+
+}  // namespace motes::python
