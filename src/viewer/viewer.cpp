@@ -11,7 +11,7 @@ namespace {
 
 constexpr double tick_seconds = 0.1;
 constexpr int ticks_between_chores = 3;
-constexpr double closing_seconds = 0.3;  // that on_close waits for a step to end
+constexpr double closing_seconds = 0.2;  // that on_close waits for a step to end
 constexpr double notice_seconds = 5;
 constexpr int settling_frames = 3;  // ImGui needs a few to lay out what an event opened
 

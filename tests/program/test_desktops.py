@@ -1,5 +1,9 @@
-"""The window on other people's desktops: their keyboards and their scripts."""
+"""The window on other people's desktops: their keyboards, scripts and compositors."""
+import json
+import os
+import shutil
 import subprocess
+import time
 
 import pytest
 from drop_file import drop_file
@@ -55,3 +59,28 @@ def test_names_show_whole_in_any_script(open_window, tmp_path):
         titles.add(picture.crop((0, 0, 300, 36)).tobytes())
         headers.add(picture.crop((x, y, x + width, y + height)).tobytes())
     assert len(titles) == len(headers) == len(names)
+
+
+@pytest.mark.skipif(not shutil.which("weston"), reason="needs Weston")
+def test_on_wayland_a_window_that_is_not_shown_goes_on(program, display, tmp_path, request):
+    """Weston blanks its screen when idle, and then asks no window for frames."""
+    def start(*command, **variables):
+        environment = os.environ | {"XDG_RUNTIME_DIR": str(tmp_path), "XDG_SESSION_TYPE": "wayland"} | variables
+        process = subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+        request.addfinalizer(lambda: (process.terminate(), process.communicate(timeout=60)))
+        return process
+
+    def wait(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    start("weston", "--backend=x11-backend.so", "--use-pixman", "--idle-time=1", "--socket=wayland", DISPLAY=display)
+    wait((tmp_path / "wayland").exists)
+    state = tmp_path / "state.json"
+    viewer = start(program, "circle", "--size", "200x200", "--state-file", state, DISPLAY="", WAYLAND_DISPLAY="wayland")
+    wait(lambda: viewer.poll() is not None or state.exists() and json.loads(state.read_text())["time"] > 5)
+    if viewer.poll() is not None:
+        assert "cannot open a window" in viewer.stderr.read()
+        pytest.skip("this GLFW is built for X11 alone")

@@ -1,4 +1,4 @@
-"""The window waits for nothing slow. Each piece of work here would take hours, or never end."""
+"""The window waits for nothing slow. Each piece of work here would take minutes or hours, or never end."""
 import os
 import signal
 
@@ -26,6 +26,18 @@ def test_it_ends_in_the_middle_of_a_step_and_a_comparison(busy_window, way):
     busy_window.xdotool("key", "q") if way == "q" else busy_window.press_close_button()
     assert "middle of a step" in busy_window.process.communicate(timeout=60)[1]
     assert busy_window.process.returncode == 0
+
+
+def test_the_old_scene_runs_on_while_a_new_one_starts(open_window, display, root, tmp_path):
+    """With no camera given, the start includes a trial run to frame."""
+    (tmp_path / "a.toml").write_text(ENDLESS.replace("camera", "target").replace("6000", "200"))
+    window = open_window("circle", *SMALL)
+    drop_file(display, window.id, tmp_path / "a.toml")
+    step = window.wait(lambda state: state["opening"] == "a.toml")["step"]
+    assert window.wait(lambda state: state["step"] > step + 5)["title"] == "The circle"
+    drop_file(display, window.id, root / "scenes/planet.toml")
+    window.wait(lambda state: state["title"] == "A planet")
+    window.quit()
 
 
 def test_a_file_reloads_in_the_middle_of_a_step(busy_window, tmp_path):
