@@ -50,7 +50,7 @@ struct Integrator {
     Method method = Method::fixed_step;
 
     static const std::vector<Integrator>& all();
-    /// Throws InputError, naming the nearest, if there is none.
+    /// By its own name or another usual one, such as "heun" or "leapfrog". Throws InputError if there is none.
     static const Integrator& named(std::string_view name);
     bool operator==(const Integrator&) const = default;
 };

@@ -155,10 +155,10 @@ private:
     std::shared_ptr<const void> identity_ = std::make_shared<char>();
 };
 
-/// "unknown WHAT 'word'; did you mean 'nearest'?"
+/// "unknown WHAT 'word'", and then the known word that is near it, or else all of them if they are few.
 InputError unknown_word(std::string_view what, std::string_view word, const Texts& known, std::string key = {});
 
-/// The schema called `name`, or an InputError that suggests the nearest.
+/// The schema called `name`, or the InputError of unknown_word().
 std::shared_ptr<const Schema> find_schema(const Schemas& schemas, std::string_view what, std::string_view name);
 
 }  // namespace motes

@@ -64,6 +64,31 @@ Tableau yoshida() {
 /// Drift, kick, drift. The first stage only predicts the velocity at the kick, to keep second order under drag.
 Tableau verlet() { return {{{}, {0.5, {0}, {0.5}}}, {1, {0, 0.5}, {0, 1}}}; }
 
+/// The names of exactly this method. Velocity Verlet kicks first and Fehlberg's has other weights, so neither is here.
+Texts names_of(const Integrator& integrator) {
+    static const std::map<std::string, Texts> others{{"euler", {"forward_euler", "explicit_euler", "rk1"}},
+                                                     {"midpoint", {"rk2", "explicit_midpoint"}},
+                                                     {"rk4", {"runge_kutta", "runge_kutta_4"}},
+                                                     {"trapezoid", {"heun", "improved_euler"}},
+                                                     {"symplectic_euler", {"semi_implicit_euler", "euler_cromer"}},
+                                                     {"verlet", {"leapfrog", "position_verlet", "stormer_verlet"}},
+                                                     {"yoshida4", {"yoshida", "forest_ruth"}},
+                                                     {"rk45", {"dormand_prince", "dopri5", "ode45"}},
+                                                     {"implicit_euler", {"backward_euler"}}};
+    Texts names = others.contains(integrator.name) ? others.at(integrator.name) : Texts{};
+    names.push_back(integrator.name);
+    return names;
+}
+
+/// So that "Runge-Kutta" is "runge_kutta".
+std::string letters_and_digits(std::string_view name) {
+    std::string kept;
+    for (const unsigned char c : name) {
+        if (c != '_' && c != '-' && c != ' ') kept += static_cast<char>(std::tolower(c));
+    }
+    return kept;
+}
+
 }  // namespace
 
 Tableau Tableau::runge_kutta(const Rows& a, const std::vector<double>& b, const std::vector<double>& embedded) {
@@ -211,6 +236,10 @@ const Integrator& Integrator::named(std::string_view name) {
     for (const Integrator& integrator : all()) {
         if (integrator.name == name) return integrator;
         known.push_back(integrator.name);
+    }
+    for (const Integrator& integrator : all()) {
+        if (std::ranges::count(names_of(integrator), letters_and_digits(name), letters_and_digits) > 0)
+            return integrator;
     }
     throw unknown_word("integrator", name, known, "integrator");
 }

@@ -1,6 +1,7 @@
 #include "motes/parameters.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,17 +12,37 @@
 namespace motes {
 namespace {
 
+/// The fewest letters to add, drop, replace or swap with a neighbour.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 0; j < b.size(); ++j) {
-            const std::size_t replaced = diagonal + (std::tolower(static_cast<unsigned char>(letter)) == b[j] ? 0 : 1);
-            diagonal = std::exchange(row[j + 1], std::min({replaced, row[j] + 1, row[j + 1] + 1}));
+    std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    std::iota(cost[0].begin(), cost[0].end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        cost[i][0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t replaced = cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            cost[i][j] =
+                std::min({swapped ? cost[i - 2][j - 2] + 1 : replaced, cost[i - 1][j] + 1, cost[i][j - 1] + 1});
         }
     }
-    return row.back();
+    return cost.back().back();
+}
+
+/// In lower case, and without an option's dashes.
+std::string bare(std::string_view word) {
+    std::string letters(word.substr(std::min(word.find_first_not_of('-'), word.size())));
+    for (char& letter : letters) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return letters;
+}
+
+/// How unlike two words are, or `forever` unless one is a slip for the other, its start, or its start with a little
+/// more.
+double unlikeness(const std::string& word, const std::string& known) {
+    const auto [shorter, longer] = std::minmax({word.size(), known.size()});
+    const std::size_t edits = edit_distance(word, known);
+    if (edits <= (longer + 1) / 4) return static_cast<double>(edits);
+    const bool begins = known.starts_with(word) || (word.starts_with(known) && longer <= 2 * shorter);
+    return begins && shorter > 2 ? 2 + static_cast<double>(edits) / static_cast<double>(longer) : forever;
 }
 
 [[noreturn]] void refuse(const Parameter& parameter, std::string_view problem) {
@@ -63,7 +84,22 @@ void check_list(const Parameter& parameter, const Value& value, std::size_t rows
     if ((list.rows() > 0 && list.width() != parameter.width) || (rows > 0 && list.rows() != rows)) {
         refuse(parameter, fmt::format("must be {}", what));
     }
-    for (const double number : list.numbers()) check_number(parameter, number);
+    // A list may have millions, nearly all well within the range.
+    const bool any_will_do = parameter.kind != Kind::integers;
+    for (const double number : list.numbers()) {
+        if (!(any_will_do && number > parameter.range.min && number < parameter.range.max))
+            check_number(parameter, number);
+    }
+}
+
+/// A list of any length may also be one text with commas, which is how the panel takes it.
+void check_texts(const Parameter& parameter, const Value& value) {
+    const bool is_fixed = parameter.length > 0;
+    if (!is_fixed && value.get_if<std::string>() != nullptr) return;
+    const std::string what =
+        fmt::format("a list of {}texts in quotes", is_fixed ? fmt::format("{} ", parameter.length) : "");
+    const std::size_t count = expect<Texts>(parameter, value, what).size();
+    if (is_fixed ? count != parameter.length : count == 0) refuse(parameter, "must be " + what);
 }
 
 void check_value(const Parameter& parameter, const Value& value) {
@@ -94,11 +130,8 @@ void check_value(const Parameter& parameter, const Value& value) {
         case Kind::reals:
         case Kind::integers:
             return check_list(parameter, value, parameter.length);
-        case Kind::texts: {
-            const std::string what = fmt::format("a list of {} texts in quotes", parameter.length);
-            if (expect<Texts>(parameter, value, what).size() != parameter.length) refuse(parameter, "must be " + what);
-            return;
-        }
+        case Kind::texts:
+            return check_texts(parameter, value);
         case Kind::named:
             for (const auto& entry : expect<NamedNumbers>(parameter, value, "a table of numbers")) {
                 check_number(parameter, entry.second);
@@ -193,13 +226,16 @@ std::span<const double> Settings::arguments(std::string_view group) const {
 }
 
 InputError unknown_word(std::string_view what, std::string_view word, const Texts& known, std::string key) {
+    constexpr std::size_t most_listed = 12;
     word = word.substr(0, 60);
     std::string message = fmt::format("unknown {} '{}'", what, word);
-    const auto distance = [&](const std::string& candidate) {
-        const bool abbreviates = word.size() > 2 && candidate.starts_with(word);
-        return abbreviates ? std::min<std::size_t>(2, edit_distance(word, candidate)) : edit_distance(word, candidate);
-    };
-    if (!known.empty()) message += fmt::format("; did you mean '{}'?", *std::ranges::min_element(known, {}, distance));
+    const auto distance = [&](const std::string& candidate) { return unlikeness(bare(word), bare(candidate)); };
+    const auto nearest = std::ranges::min_element(known, {}, distance);
+    if (nearest != known.end() && distance(*nearest) < forever) {
+        message += fmt::format("; did you mean '{}'?", *nearest);
+    } else if (!known.empty() && known.size() <= most_listed) {
+        message += fmt::format("; choose from {}", fmt::join(known, ", "));
+    }
     return InputError(message, std::move(key));
 }
 

@@ -32,11 +32,16 @@ TEST(Formula, FollowsTheUsualRules) {
              {"atan2(-y, -x)", std::atan2(-3, -2)},
              {"sinh(x) + cosh(y)", std::sinh(2) + std::cosh(3)},
              {"log10(50 * x)", 2},
+             {"ln(x) + log2(z)", std::log(2) + 2},
+             {"arcsin(1 / x) + arccos(1 / y) + arctan(x) + arctan2(y, -x)",
+              std::asin(0.5) + std::acos(1.0 / 3) + std::atan(2) + std::atan2(3, -2)},
+             {"power(x, y) + minimum(x, y) * maximum(y, z) + clip(z, 0, y)", 19},
+             {"sgn(-x) * fabs(-y) + ceiling(1 / x)", -2},
              {"sin(12345 * x)", std::sin(24690)}}) {
         EXPECT_NEAR(value_of(formula(text)), value, 1e-12) << text;
     }
-    EXPECT_EQ(value_of(Force("formula", {{"acceleration", Texts{"k * x^n", "0", "0"}},
-                                         {"parameters", NamedNumbers{{"k", 3}, {"n", 4}}}})),
+    EXPECT_EQ(value_of(Force("formula", {{"acceleration", Texts{"k * x^power", "0", "0"}},
+                                         {"parameters", NamedNumbers{{"k", 3}, {"power", 4}}}})),
               48);
 }
 

@@ -16,6 +16,20 @@ double measured_order(const Integrator& integrator, const Generator& start, cons
     return std::log2(error(dt * (time < 5 ? 10 : 1)) / error(dt * (time < 5 ? 5 : 0.5)));
 }
 
+TEST(IntegratorNames, LeadToTheMethodsThatTheyName) {
+    // One step of length 1 under a = x^2, from x = v = 1, by the textbook's formulas.
+    for (const auto& [name, x, v] : std::vector<std::tuple<const char*, double, double>>{{"Forward Euler", 2, 2},
+                                                                                         {"heun", 2.5, 3.5},
+                                                                                         {"RK2", 2.5, 3.25},
+                                                                                         {"leapfrog", 3.125, 3.25},
+                                                                                         {"euler-cromer", 3, 2}}) {
+        const Particle p = after(scene_of(name, 1, {point({1, 0, 0}, {1, 0, 0})}, {formula("x^2")}), 1).particles()[0];
+        EXPECT_EQ(std::pair(p.position.x, p.velocity.x), std::pair(x, v)) << name;
+    }
+    EXPECT_THAT(to_toml(scene_of("heun", 1, {})), HasSubstr("integrator = \"trapezoid\""));
+    EXPECT_THAT(refusal([] { Integrator::named("velocity_verlet"); }), HasSubstr("unknown integrator"));
+}
+
 class EveryIntegrator : public testing::TestWithParam<Integrator> {};
 
 TEST_P(EveryIntegrator, HasItsOrderOnASpring) {

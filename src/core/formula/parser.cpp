@@ -51,6 +51,23 @@ constexpr std::array<Function, 26> functions{{
     {"clamp", 3, {}, "min(max(a, b), c)"},
 }};
 
+/// As textbooks, C and NumPy spell them. A parameter may take one of these names.
+constexpr std::array<Function, 13> other_spellings{{
+    {"ln", 1, Op::log},
+    {"log2", 1, {}, "log(a) / log(2)"},
+    {"fabs", 1, Op::abs},
+    {"sgn", 1, {}, "sign(a)"},
+    {"ceiling", 1, {}, "ceil(a)"},
+    {"arcsin", 1, {}, "asin(a)"},
+    {"arccos", 1, {}, "acos(a)"},
+    {"arctan", 1, {}, "atan(a)"},
+    {"arctan2", 2, Op::atan2},
+    {"power", 2, Op::pow},
+    {"minimum", 2, Op::min},
+    {"maximum", 2, Op::max},
+    {"clip", 3, {}, "clamp(a, b, c)"},
+}};
+
 using Scope = std::map<std::string, NodeId, std::less<>>;
 
 /// sum = product (("+" | "-") product)*;  product = signed (("*" | "/") signed)*;
@@ -134,6 +151,8 @@ private:
         }
         const auto* function = std::ranges::find(functions, name, &Function::name);
         if (function != functions.end()) return call(*function);
+        const auto* respelled = std::ranges::find(other_spellings, name, &Function::name);
+        if (respelled != other_spellings.end()) return call(*respelled);
         Texts known;
         for (const auto& entry : scope_) known.push_back(entry.first);
         for (const Function& other : functions) known.emplace_back(other.name);
