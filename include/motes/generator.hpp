@@ -4,6 +4,12 @@
 
 namespace motes {
 
+/// What load_points() made of a file.
+struct PointSource {
+    Settings as_read;  ///< The generator's keys at the time, with the file's own lists.
+    Texts summary;     ///< Sentences on the columns used and ignored, and the rows left out.
+};
+
 /// Makes particles: at random within a shape, or all at once as a body such as a cloth.
 class Generator : public Settings {
 public:
@@ -18,6 +24,11 @@ public:
     double rate() const;
     /// Whether it emits by the rule and random stream of the MIT 6.837 program.
     bool follows_course() const;
+    /// Whether its `file` or `columns` has been set or changed since load_points() last saw it. A simulation refuses
+    /// it until then.
+    bool needs_loading() const;
+
+    std::shared_ptr<const PointSource> source;  ///< Null unless its points came from a file.
 };
 
 struct HoseGenerator : Generator {

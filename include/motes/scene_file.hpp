@@ -17,10 +17,10 @@ struct LoadedScene {
 LoadedScene load_scene(const std::string& path_or_name);
 
 /// `path` names the text in messages, and is what relative paths in it start from.
-Scene parse_toml(std::string_view text, const std::filesystem::path& path = "scene.toml");
+Scene parse_toml(std::string_view text, const std::filesystem::path& path = "scene.toml", Texts* notes = nullptr);
 Scene parse_course(std::string_view text, const std::filesystem::path& path = "scene.txt", Texts* notes = nullptr);
 
-/// Leaves out what has its default value. Paths are written relative to `folder`.
+/// Leaves out what has its default value. Paths are relative to `folder`, or absolute if that is empty.
 std::string to_toml(const Scene& scene, const std::filesystem::path& folder = ".");
 /// Replaces the file only once the new one is complete.
 void save_scene(const Scene& scene, const std::filesystem::path& path);
@@ -28,7 +28,10 @@ void save_scene(const Scene& scene, const std::filesystem::path& path);
 /// Native scenes go by their bare names, and those in the course format end in ".txt".
 Texts built_in_scenes();
 
-/// Fills the lists of a `points` generator from its `file`, if it has one.
-void load_points(Generator& points);
+/// Fills the lists of a `points` generator from its `file`, if it has one, and returns what a user should know. Lists
+/// that were set by hand stay, unless `positions` is one of them and the file is new to it.
+Texts load_points(Generator& points);
+/// Sentences on what it takes from its file. Empty if it has none.
+Texts describe_points(const Generator& points);
 
 }  // namespace motes

@@ -111,8 +111,9 @@ class PointsGenerator(base.Generator):
     def __init__(
         self, *, positions: ArrayLike = ..., velocities: ArrayLike | None = ..., mass: float | None = ...,
         masses: ArrayLike | None = ..., total_mass: float | None = ..., colors: ArrayLike | None = ...,
-        file: base.FilePath = ..., pinned: ArrayLike = ..., velocity: ArrayLike = ..., lifespan: float = ...,
-        size: float = ..., color: ArrayLike = ..., color_randomness: float = ..., dead_color: ArrayLike | None = ...,
+        sizes: ArrayLike | None = ..., file: base.FilePath = ..., columns: Sequence[str] = ...,
+        pinned: ArrayLike = ..., velocity: ArrayLike = ..., lifespan: float = ..., size: float = ...,
+        color: ArrayLike = ..., color_randomness: float = ..., dead_color: ArrayLike | None = ...,
         dead_color_randomness: float = ..., opacity: float = ..., dead_opacity: float | None = ...,
         fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...

@@ -18,7 +18,8 @@ std::string emission_of(const Generator& generator) {
 
 void check(const Options& options) {
     const Scene scene = load(options);
-    if (options.toml) return fmt::print("{}", to_toml(scene));
+    // The text may be sent to any folder, so its paths are absolute.
+    if (options.toml) return fmt::print("{}", to_toml(scene, ""));
     check_float_fit(scene);
     fmt::print("{}: {} system{}, dt {}, {}\n", options.scene, scene.systems.size(),
                scene.systems.size() == 1 ? "" : "s", scene.real("dt"), scene.text("precision"));
@@ -27,8 +28,10 @@ void check(const Options& options) {
         const std::size_t substeps = system.substeps(scene);
         fmt::print("system {}: {}{}\n", i, system.integrator.name,
                    substeps > 1 ? fmt::format(", {} substeps", substeps) : "");
-        for (const Generator& generator : system.generators)
+        for (const Generator& generator : system.generators) {
             fmt::print("  generator {}: {}\n", generator.type(), emission_of(generator));
+            for (const std::string& sentence : describe_points(generator)) fmt::print("    {}\n", sentence);
+        }
         for (const Force& force : system.forces) fmt::print("  force {}\n", force->type());
         for (const Collider& collider : system.colliders) fmt::print("  collider {}\n", collider.type());
         for (const Constraint& constraint : system.constraints) fmt::print("  constraint {}\n", constraint.type());

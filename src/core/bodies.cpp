@@ -123,20 +123,45 @@ Generator scaled_down(Generator body, std::size_t former_count) {
 }
 
 void place_points(const Generator& points, std::size_t first, std::vector<Particle>& particles) {
-    const auto list = [&](const char* key) { return points.get(key).get_if<List>(); };
+    const auto list = [&](const char* key) {
+        return key_overruling(points, key) == nullptr ? points.get(key).get_if<List>() : nullptr;
+    };
     const List* positions = list("positions");
     const List* velocities = list("velocities");
     const List* masses = list("masses");
+    const List* sizes = list("sizes");
     const List* colors = list("colors");
     for (std::size_t i = 0; i < particles.size(); ++i) {
         particles[i].position = positions->vector(first + i);
         if (velocities != nullptr) particles[i].velocity += velocities->vector(first + i);
         if (masses != nullptr) particles[i].mass = masses->numbers()[first + i];
+        if (sizes != nullptr) particles[i].size = sizes->numbers()[first + i];
         if (colors != nullptr) particles[i].style = tint_of(colors->vector(first + i));
     }
 }
 
 }  // namespace
+
+const char* key_overruling(const Settings& part, std::string_view list) {
+    if (list == "masses") return part.has("mass") ? "mass" : part.has("total_mass") ? "total_mass" : nullptr;
+    return list == "sizes" && part.get("size") != part.schema().find("size")->initial ? "size" : nullptr;
+}
+
+void refuse_overruled(const Settings& points, const Texts& lists) {
+    for (const std::string& list : lists) {
+        if (const char* key = key_overruling(points, list); key != nullptr && points.has(list))
+            throw InputError(fmt::format("give '{}' or '{}', not both", key, list), list);
+    }
+}
+
+Texts lists_set_by_hand(const Generator& points) {
+    Texts lists;
+    for (const char* list : point_lists) {
+        const Value& given = points.source ? points.source->as_read.get(list) : points.schema().find(list)->initial;
+        if (points.get(list) != given) lists.emplace_back(list);
+    }
+    return lists;
+}
 
 std::size_t body_size(const Settings& body) {
     return body.type() == "points" ? body.list("positions").rows() : static_cast<std::size_t>(Lattice(body).count());
@@ -152,7 +177,7 @@ void check_body(const Settings& body) {
         }
     }
     const std::size_t count = body_size(body);
-    for (const char* key : {"velocities", "masses", "colors"}) {
+    for (const char* key : point_lists) {
         if (body.type() == "points" && body.has(key) && body.list(key).rows() != count) {
             throw InputError(fmt::format("'{}' has {} entries for {} positions", key, body.list(key).rows(), count),
                              key);
@@ -189,9 +214,13 @@ std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::siz
 Generator miniature_of(Generator body) {
     const std::size_t count = body_size(body);
     if (body.type() == "points") {
+        for (const char* key : point_lists) {
+            if (key_overruling(body, key) != nullptr) body.set(key, {});
+        }
         if (body.has("masses")) body.set("mass", std::ranges::min(body.list("masses").numbers()));
         body.set("masses", {});
-        for (const char* key : {"positions", "velocities", "colors"}) {
+        body.set("file", "");
+        for (const char* key : point_lists) {
             if (body.has(key)) body.set(key, every_nth_row(body.list(key), count / 4096 + 1));
         }
     } else {

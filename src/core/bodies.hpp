@@ -1,9 +1,21 @@
 #pragma once
 
+#include <array>
+
 #include "motes/simulation.hpp"
 
 /// The generators that lay particles out one by one: points, chain, cloth and jelly.
 namespace motes {
+
+/// The keys of `points` that have a row for each particle.
+inline constexpr std::array point_lists{"positions", "velocities", "masses", "sizes", "colors"};
+
+/// The key for all the points, such as `mass`, that is set and stands in for this list of theirs; or null.
+const char* key_overruling(const Settings& part, std::string_view list);
+/// Throws InputError if one of the lists is set, and overruled.
+void refuse_overruled(const Settings& points, const Texts& lists);
+/// Those that are not as its file gave them.
+Texts lists_set_by_hand(const Generator& points);
 
 std::size_t body_size(const Settings& body);
 void check_body(const Settings& body);

@@ -38,10 +38,15 @@ void check_numbers(const Settings& part) {
         if (const auto* named = value.get_if<NamedNumbers>()) {
             for (const auto& [name, number] : *named) check_range(name, std::abs(number));
         }
-        if (const auto* list = value.get_if<List>()) {
+        if (const auto* list = value.get_if<List>();
+            list != nullptr && (part.type() != "points" || key_overruling(part, parameter.name) == nullptr)) {
             // A tiny component beside a large one is only rounding.
+            const bool are_components = parameter.kind != Kind::reals || parameter.width > 1;
             double largest = 0;
-            for (const double number : list->numbers()) largest = std::max(largest, std::abs(number));
+            for (const double number : list->numbers()) {
+                largest = std::max(largest, std::abs(number));
+                if (!are_components) check_range(parameter.name, std::abs(number));
+            }
             check_range(parameter.name, largest);
         }
     }

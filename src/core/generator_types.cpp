@@ -43,6 +43,12 @@ void check_at_most_one(const Settings& generator, const Texts& keys) {
     }
 }
 
+/// A key for all the points may overrule a file's column, but not a list.
+void check_points(const Settings& points) {
+    check_at_most_one(points, {"mass", "total_mass"});
+    if (points.text("file").empty()) refuse_overruled(points, Texts{"masses", "sizes"});
+}
+
 std::shared_ptr<const Schema> random_type(Schema schema) {
     // In the order of the arguments of newborn() in shaders/physics/births.glsl.
     const Parameters birth{
@@ -142,10 +148,11 @@ const Schemas& Generator::types() {
                   {"masses", Kind::reals, {}, "kg", "One for each particle.", not_negative},
                   {"total_mass", Kind::real, {}, "kg", "Shared equally.", not_negative},
                   rows_of(3, {"colors", Kind::reals, {}, "", "One for each particle, in place of `color`.", fraction}),
-                  {"file", Kind::path, "", "", "A .csv or .ply file that gives these lists."}},
-                 [](const Settings& points) {
-                     check_at_most_one(points, {"mass", "masses", "total_mass"});
-                 }}),
+                  {"sizes", Kind::reals, {}, "m", "A radius for each particle.", not_negative},
+                  {"file", Kind::path, "", "", "A table of text or a .ply file that gives these lists."},
+                  {"columns", Kind::texts, "", "",
+                   "Names for the file's columns, in order; \"\" skips one. Unset: its own names."}},
+                 check_points}),
             body_type({"chain",
                        "A line of particles joined by springs.",
                        {{"start", Kind::vector, {0, 0, 0}, "m", "The first particle."},
@@ -196,5 +203,12 @@ double Generator::rate() const {
 }
 
 bool Generator::follows_course() const { return !is_body() && has("desired_num_particles"); }
+
+bool Generator::needs_loading() const {
+    if (type() != "points" || text("file").empty()) return false;
+    if (!source) return list("positions").rows() == 0;
+    const Settings& then = source->as_read;
+    return get("file") != then.get("file") || get("columns") != then.get("columns");
+}
 
 }  // namespace motes

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/bodies.hpp"
 #include "core/periodic_box.hpp"
 #include "core/plan.hpp"
 #include "core/stability.hpp"
@@ -106,6 +107,13 @@ std::shared_ptr<const Schema> scene_schema() {
     return schema;
 }
 
+void check_generator(const Generator& generator) {
+    if (generator.needs_loading())
+        throw InputError("'file' has not been read with these keys: set 'file' again, or call load_points()", "file");
+    if (generator.source) refuse_overruled(generator, lists_set_by_hand(generator));
+    generator.check();
+}
+
 void check_spring_ends(const System& system) {
     std::size_t count = 0;
     for (const Generator& generator : system.generators) {
@@ -129,7 +137,7 @@ void check_test_particles(const System& system) {
     if (needs_mass == system.forces.end()) return;
     for (const Generator& generator : system.generators) {
         for (const char* key : {"mass", "masses", "total_mass"}) {
-            if (generator.schema().find(key) == nullptr) continue;
+            if (generator.schema().find(key) == nullptr || key_overruling(generator, key) != nullptr) continue;
             const List* each = generator.get(key).get_if<List>();
             if (each != nullptr ? std::ranges::count(each->numbers(), 0.0) == 0 : generator.get(key) != Value(0))
                 continue;
@@ -164,7 +172,7 @@ void System::validate() const {
     if (integrator.method != Integrator::Method::implicit && (stages == 0 || stages > Tableau::max_stages)) {
         throw InputError(fmt::format("an integrator needs 1 to {} stages", Tableau::max_stages), "integrator");
     }
-    for (const Generator& generator : generators) generator.check();
+    for (const Generator& generator : generators) check_generator(generator);
     for (const Collider& collider : colliders) collider.check();
     for (const Constraint& constraint : constraints) constraint.check();
     for (const Force& force : forces) {

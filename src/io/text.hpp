@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace motes {
 
@@ -16,5 +17,12 @@ std::optional<double> parse_number(std::string_view word);
 std::string_view take_line(std::string_view& text);
 /// Without the blanks and quotes around it.
 std::string_view trimmed(std::string_view text);
+std::string replaced_in(std::string text, std::string_view from, std::string_view to);
+/// What lies between runs of the characters in `gaps`.
+std::vector<std::string_view> words_of(std::string_view text, std::string_view gaps = " \t");
+/// Whether it is one of `words`, which have a space between them.
+bool is_among(std::string_view word, std::string_view words);
+/// Its start in single quotes, with escapes for whatever is not printable UTF-8.
+std::string in_message(std::string_view text);
 
 }  // namespace motes

@@ -6,7 +6,6 @@
 
 #include "core/embedded.hpp"
 #include "io/files.hpp"
-#include "io/point_table.hpp"
 #include "motes/limits.hpp"
 
 namespace motes {
@@ -16,17 +15,9 @@ namespace fs = std::filesystem;
 
 LoadedScene parse(std::string_view text, const fs::path& path) {
     LoadedScene loaded;
-    loaded.scene = extension_of(path) == ".toml" ? parse_toml(text, path) : parse_course(text, path, &loaded.notes);
+    loaded.scene =
+        extension_of(path) == ".toml" ? parse_toml(text, path, &loaded.notes) : parse_course(text, path, &loaded.notes);
     return loaded;
-}
-
-Value list_or_nothing(std::vector<double>& numbers, std::size_t width) {
-    return numbers.empty() ? Value() : List(std::move(numbers), width);
-}
-
-PointTable read_points(const fs::path& path) {
-    const std::string bytes = read_file(path, limits::point_file_bytes);
-    return extension_of(path) == ".ply" ? parse_ply_points(bytes, path) : parse_csv_points(bytes, path);
 }
 
 }  // namespace
@@ -61,23 +52,13 @@ LoadedScene load_scene(const std::string& path_or_name) {
 void save_scene(const Scene& scene, const fs::path& path) {
     if (extension_of(path) != ".toml")
         throw InputError(fmt::format("{}: a scene is saved as a .toml file", path.string()));
-    write_file(path, to_toml(scene, fs::absolute(path).parent_path()));
-}
-
-void load_points(Generator& points) {
-    if (points.type() != "points" || points.text("file").empty()) return;
-    const fs::path path = points.text("file");
-    PointTable table = read_points(path);
-    if (table.positions.empty()) throw InputError(fmt::format("{}:1: there are no points with an x", path.string()));
-    try {
-        points.set("positions", list_or_nothing(table.positions, 3));
-        points.set("velocities", list_or_nothing(table.velocities, 3));
-        points.set("colors", list_or_nothing(table.colors, 3));
-        const bool overridden = points.has("mass") || points.has("total_mass");
-        points.set("masses", overridden ? Value() : list_or_nothing(table.masses, 1));
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", path.string(), error.what()), "file");
+    const std::string text = to_toml(scene, fs::absolute(path).parent_path());
+    if (text.size() > limits::scene_file_bytes) {
+        throw InputError(fmt::format(
+            "{}: the scene would be over the limit of {} MiB, and not open again; keep its points in a file",
+            path.string(), limits::scene_file_bytes >> 20U));
     }
+    write_file(path, text);
 }
 
 }  // namespace motes

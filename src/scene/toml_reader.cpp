@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "core/bodies.hpp"
 #include "io/text.hpp"
 #include "motes/image.hpp"
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"
-#include "scene/listed_keys.hpp"
 #include "scene/toml_library.hpp"
 
 namespace motes {
@@ -71,7 +71,7 @@ const toml::node& place_of(const toml::node& node, const std::string& key) {
 
 class TomlReader {
 public:
-    explicit TomlReader(const std::filesystem::path& path) : path_(path) {}
+    TomlReader(const std::filesystem::path& path, Texts* notes) : path_(path), notes_(notes) {}
 
     Scene read_scene(const toml::table& table) const {
         Scene scene;
@@ -88,6 +88,11 @@ public:
 private:
     [[noreturn]] void fail(const toml::node& place, std::string_view cause) const {
         throw InputError(fmt::format("{}:{}: {}", path_.string(), std::max(place.source().begin.line, 1U), cause));
+    }
+
+    /// With its links followed, so that ".." leads where it does for the system and for the writer.
+    std::filesystem::path folder() const {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path_).parent_path());
     }
 
     /// Gives any InputError from `work` the line of its key.
@@ -132,7 +137,7 @@ private:
             Value value = value_of(node);
             if (const auto* text = value.get_if<std::string>(); text != nullptr && !text->empty()) {
                 if (parameter->kind == Kind::path)
-                    value = std::filesystem::absolute(path_.parent_path() / *text).lexically_normal().string();
+                    value = (folder() / *text).lexically_normal().string();
                 else if (!parameter->choices.empty())
                     value = lower_case(*text);
             }
@@ -155,14 +160,24 @@ private:
         return part;
     }
 
+    /// A list beside `file` takes the place of the file's, and an empty one leaves it out.
+    void read_points(const toml::table& table, Generator& points) const {
+        const Settings given = points;
+        const Texts notes = within(
+            table, [&] { return load_points(points); }, "file");
+        if (notes_ != nullptr) notes_->insert(notes_->end(), notes.begin(), notes.end());
+        for (const char* key : point_lists) {
+            if (table.contains(key))
+                points.set(key, given.list(key).rows() > 0 ? given.get(key) : points.schema().find(key)->initial);
+        }
+        // The default counts too, when it is written.
+        if (table.contains("size") && !table.contains("sizes") && key_overruling(points, "sizes") == nullptr)
+            points.set("sizes", {});
+    }
+
     Generator read_generator(const toml::table& table) const {
         auto generator = read_part<Generator>(table, "generator");
-        for (const auto& [key, node] : table) {
-            if (comes_from_file(generator, key.str()))
-                fail(node, fmt::format("give 'file' or '{}', not both", key.str()));
-        }
-        within(
-            table, [&] { load_points(generator); }, "file");
+        if (generator.type() == "points" && !generator.text("file").empty()) read_points(table, generator);
         within(table, [&] { generator.check(); });
         return generator;
     }
@@ -197,6 +212,7 @@ private:
     }
 
     const std::filesystem::path& path_;
+    Texts* notes_;
 };
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
@@ -215,10 +231,10 @@ void refuse_endless_keys(std::string_view text, const std::filesystem::path& pat
 
 }  // namespace
 
-Scene parse_toml(std::string_view text, const std::filesystem::path& path) {
+Scene parse_toml(std::string_view text, const std::filesystem::path& path, Texts* notes) {
     refuse_endless_keys(text, path);
     try {
-        return TomlReader(path).read_scene(toml::parse(as_text(text, path)));
+        return TomlReader(path, notes).read_scene(toml::parse(as_text(text, path)));
     } catch (const toml::parse_error& error) {
         throw InputError(fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));
     }

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
+#include "core/bodies.hpp"
 #include "core/force_types.hpp"
 #include "motes/scene_file.hpp"
-#include "scene/listed_keys.hpp"
 #include "scene/toml_library.hpp"
 #include "scene/toml_text.hpp"
 
@@ -49,9 +50,19 @@ struct ValueText {
     }
 };
 
+Value unwritten_value(const Settings& /*part*/, const Parameter& parameter) { return parameter.initial; }
+
+Value unwritten_value(const Generator& generator, const Parameter& parameter) {
+    if (std::ranges::count(point_lists, parameter.name) == 0 || generator.text("file").empty())
+        return parameter.initial;
+    if (generator.source) return generator.source->as_read.get(parameter.name);
+    // With points that did not come through load_points(), even the lack of a list must be written.
+    return generator.needs_loading() ? parameter.initial : List();
+}
+
 class TomlWriter {
 public:
-    explicit TomlWriter(const std::filesystem::path& folder) : folder_(std::filesystem::absolute(folder)) {}
+    explicit TomlWriter(const std::filesystem::path& folder) : folder_(folder) {}
 
     std::string text;
 
@@ -65,18 +76,25 @@ public:
     }
 
 private:
-    void write_keys(const Settings& settings) {
+    std::string path_text(const std::string& path) const {
+        const std::filesystem::path whole = std::filesystem::absolute(path);
+        return folder_.empty() ? whole : std::filesystem::proximate(whole, std::filesystem::absolute(folder_));
+    }
+
+    /// Leaves out what reading would give anyway.
+    template <class Part>
+    void write_keys(const Part& settings) {
         for (const Parameter& parameter : settings.schema().parameters) {
             Value value = settings.get(parameter.name);
-            if (value == parameter.initial || comes_from_file(settings, parameter.name)) continue;
-            if (parameter.kind == Kind::path) {
-                value = std::filesystem::proximate(settings.text(parameter.name), folder_).string();
-            }
+            if (value == unwritten_value(settings, parameter)) continue;
+            if (value.empty()) value = List();
+            if (parameter.kind == Kind::path) value = path_text(settings.text(parameter.name));
             text += fmt::format("{} = {}\n", parameter.name, toml_text(value));
         }
     }
 
-    void write_part(std::string_view header, const Settings& part) {
+    template <class Part>
+    void write_part(std::string_view header, const Part& part) {
         text += fmt::format("\n{}\ntype = {}\n", header, in_quotes(part.type()));
         write_keys(part);
     }

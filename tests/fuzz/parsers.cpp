@@ -27,7 +27,8 @@ void parse(char kind, const std::string& text) {
     } else if (kind == 'f') {
         Force("formula", {{"acceleration", Texts{text, "k", text}}, {"parameters", NamedNumbers{{"k", 2}}}})->prepare();
     } else {
-        kind == 'p' ? parse_ply_points(text, "a.ply") : parse_csv_points(text, "a.csv");
+        kind == 'p' ? parse_ply_points(text, {"a.ply"}) : parse_csv_points(text, {"a.xyz"});
+        if (kind != 'p') parse_csv_points(text, {"a.csv", {"color", "x", "y"}});
     }
 }
 

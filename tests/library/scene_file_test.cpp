@@ -118,75 +118,38 @@ TEST(TomlFormat, KeepsAnyTextAndEveryDigit) {
     EXPECT_TRUE(parse_toml(to_toml(scene)) == scene);
 }
 
-std::vector<Particle> points_in(const std::string& name, std::string_view bytes) {
+TEST(Suggestions, AppearOnlyWhenNear) {
+    const Texts known{"color", "pi",   "mass", "--input",  "--out", "velocity", "lifespan",
+                      "x",     "rate", "sin",  "position", "size",  "count"};
+    const auto message = [&](const char* word) { return std::string(unknown_word("key", word, known).what()); };
+    for (const char* word : {"delay", "ln", "--transparent", "k", "singularity", "life_time", ""})
+        EXPECT_EQ(message(word), fmt::format("unknown key '{}'", word));
+    for (const auto& [word, meant] : std::vector<std::pair<const char*, const char*>>{{"colour", "color"},
+                                                                                      {"rtae", "rate"},
+                                                                                      {"vel", "velocity"},
+                                                                                      {"X", "x"},
+                                                                                      {"--output", "--out"},
+                                                                                      {"postions", "position"}})
+        EXPECT_THAT(message(word), testing::EndsWith(fmt::format("did you mean '{}'?", meant)));
+    EXPECT_THAT(refusal([] { Integrator::named("adams"); }), HasSubstr("'adams'; choose from euler, midpoint"));
+}
+
+TEST(TomlFormat, PathsHoldInALinkedFolder) {
     const TemporaryFolder folder;
-    folder.write(name, bytes);
-    const auto scene =
-        folder.write("a.toml", fmt::format("[[system]]\n[[system.generator]]\ntype = \"points\"\nfile = \"{}\"", name));
-    return all_of(Simulation(load_scene(scene).scene));
+    std::filesystem::create_directories(folder.path / "deep/down");
+    std::filesystem::create_directory_symlink("deep/down", folder.path / "link");
+    Generator points = PointsGenerator({{"file", folder.write("a.csv", "1,2,3\n").string()}});
+    load_points(points);
+    save_scene(scene_of("rk4", 1, {points}), folder.path / "link/a.toml");
+    EXPECT_EQ(load_scene(folder.path / "link/a.toml").scene.systems[0].generators[0].vector("positions"),
+              Vec3(1, 2, 3));
 }
 
-TEST(PointFiles, AreReadAsPeopleSaveThem) {
-    for (const char* text :
-         {"x,y,z\n1.5,2,3\n4,5,6\n", "\xEF\xBB\xBFX;Y;Z\r\n1,5;2;3\r\n\r\n4;5;6\r\n;;\r\n", "1.5 2  3\n4 5 6",
-          "My points, 2 of them\n\n\"z\",\"name\",\"x (m)\",\"y (m)\"\n3,\"a, b\",1.5,2\n6,c,4,5,\n",
-          "# x y z\n1.5 2 3\n# more\n4 5 6\n", "time\tsystem\tx\ty\tz\r0\t0\t9\t9\t9\r1\t0\t1.5\t2\t3\r1\t0\t4\t5\t6\r",
-          "time,x,y,z\n9:00,1.5,2,3\n9:01,4,5,6\n"}) {
-        const auto particles = points_in("\xD1\x81\xD0\xBD\xD0\xB5\xD0\xB3.CSV", text);
-        ASSERT_EQ(particles.size(), 2) << text;
-        EXPECT_EQ(particles[0].position, Vec3(1.5, 2, 3)) << text;
-        EXPECT_EQ(particles[1].position, Vec3(4, 5, 6)) << text;
-    }
-    const std::string header =
-        "element vertex 1\r\nproperty short x\r\nproperty list uchar uchar junk\r\nproperty uchar y\r\nend_header\r\n";
-    EXPECT_EQ(points_in("a.ply", "ply\r\nformat ascii 1.0\r\n" + header + "258 1 9 3\r\n")[0].position,
-              Vec3(258, 3, 0));
-    EXPECT_EQ(points_in("a.ply", "ply\r\nformat binary_big_endian 1.0\r\n" + header + "\1\2\1\7\3")[0].position,
-              Vec3(258, 3, 0));
-}
-
-TEST(PointFiles, AmbiguityAndDamageAreNamed) {
-    const auto message = [](const char* name, const char* text) { return refusal([&] { points_in(name, text); }); };
-    EXPECT_THAT(message("a.csv", "1,2,3,4,5,6\n"), HasSubstr("a.csv:1: add a header row"));
-    EXPECT_THAT(message("a.csv", "x;y\n1,5;2\n1.234;2\n"), HasSubstr("a.csv:3: '1.234' is ambiguous"));
-    EXPECT_THAT(message("a.csv", "x,y\n1,5,2,5\n"), HasSubstr("a.csv:2: this row has 4 values"));
-    EXPECT_THAT(message("a.csv", "x,y,z\n1,2\n"), HasSubstr("a.csv:2: a value is missing"));
-    EXPECT_THAT(message("a.csv", "1,2,oops\n4,5,6\n"), HasSubstr("a.csv:1: 'oops' is not"));
-    EXPECT_THAT(message("a.csv", "x,y\n#DIV/0!,2\n1,2\n"), HasSubstr("a.csv:2: '#DIV/0!' is not"));
-    EXPECT_THAT(message("a.csv", "x,y,mass\n1,2,-1\n"), HasSubstr("must be at least 0"));
-    EXPECT_THAT(message("a.ply", "ply\nformat ascii 1.0\nelement vertex 99999999999\nproperty float x\nend_header\n1"),
-                HasSubstr("the file ends"));
-}
-
-TEST(PointFiles, OurOwnExportsComeBackExactly) {
-    const Simulation simulation = after(load_scene("weight").scene, 0.3);
-    for (const char* name : {"a.csv", "a.ply"}) {
-        std::string bytes;
-        {
-            const TemporaryFolder folder;
-            const auto exporter = open_exporter(folder.path / name);
-            exporter->add(simulation);
-            exporter->finish();
-            std::ifstream file(folder.path / name, std::ios::binary);
-            bytes.assign(std::istreambuf_iterator<char>(file), {});
-        }
-        const auto particles = points_in(name, bytes);
-        ASSERT_EQ(particles.size(), simulation.particle_count());
-        const Particle last = all_of(simulation, 1).back();
-        EXPECT_EQ(std::tie(particles.back().position, particles.back().velocity, particles.back().mass),
-                  std::tie(last.position, last.velocity, last.mass));
-    }
-}
-
-TEST(PointFiles, AnExportOfManyStepsGivesTheLastHoweverItIsSorted) {
-    for (const char* rows :
-         {"0,0,0,1,0\n0,0,1,2,0\n5,0,0,3,0\n5,0,1,4,0\n", "0,0,0,1,0\n5,0,0,3,0\n0,0,1,2,0\n5,0,1,4,0\n",
-          "5,0,0,3,0\n5,0,1,4,0\n0,0,0,1,0\n0,0,1,2,0\n"}) {
-        const auto particles = points_in("a.csv", std::string("time,system,id,x,y\n") + rows);
-        ASSERT_EQ(particles.size(), 2);
-        EXPECT_EQ(particles[0].position.x, 3);
-        EXPECT_EQ(particles[1].position.x, 4);
-    }
+TEST(TomlFormat, ASceneThatWouldNotOpenIsNotSaved) {
+    const TemporaryFolder folder;
+    const Generator points = PointsGenerator({{"positions", std::vector(1'000'000, Vec3(-1e-100 / 3))}});
+    EXPECT_THAT(refusal([&] { save_scene(scene_of("rk4", 1, {points}), folder.path / "a.toml"); }),
+                HasSubstr("64 MiB"));
 }
 
 TEST(Fuzzing, TheSavedInputsAreReadOrRefused) {

@@ -49,6 +49,10 @@ TEST(Units, FloatRefusesWhatItCannotHold) {
     };
     EXPECT_THAT(message(point(Vec3(0), Vec3(0), 2e41)), HasSubstr("'mass' is 2e+41"));
     EXPECT_THAT(message(point(Vec3(0), Vec3(0), 1e-45)), HasSubstr("'mass' is 1e-45"));
+    for (const char* key : {"masses", "sizes"}) {
+        EXPECT_THAT(message(PointsGenerator({{"positions", std::vector(2, Vec3(0))}, {key, List({1, 1e-45})}})),
+                    HasSubstr("' is 1e-45"));
+    }
     EXPECT_THAT(message(point({1e300, 0, 0}, Vec3(0))), HasSubstr("'positions' is 1e+300"));
     EXPECT_THAT(message(point({1.5e13, 0, 0}, {0, 0, 2974}), {formula("-1.327e20 * x / (x^2 + z^2)^1.5")}, 1.6e8),
                 HasSubstr("goes through a number outside"));
