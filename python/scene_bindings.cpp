@@ -60,6 +60,20 @@ void bind_copy(py::class_<Class>& bound, const char* name, Member Class::*member
         [=](Class& self, Member value) { self.*member = std::move(value); });
 }
 
+/// A PointSource, in types that pickle.
+using Source = std::optional<std::pair<Generator, Texts>>;
+
+Source source_of(const Generator& points) {
+    if (!points.source) return {};
+    Generator as_read(points.type());
+    static_cast<Settings&>(as_read) = points.source->as_read;
+    return std::pair(std::move(as_read), points.source->summary);
+}
+
+void set_source(Generator& points, const Source& source) {
+    points.source = source ? std::make_shared<PointSource>(PointSource{source->first, source->second}) : nullptr;
+}
+
 }  // namespace
 
 py::object to_python(const Value& value) {
@@ -100,7 +114,9 @@ Value from_python(const py::handle& object) {
 
 void bind_scene(py::module_& module) {
     bind_part<Shape>(module, "Shape");
-    bind_part<Generator>(module, "Generator").def("load_points", load_points);
+    bind_part<Generator>(module, "Generator")
+        .def("load_points", load_points)
+        .def_property("source", source_of, set_source);
     bind_part<Collider>(module, "Collider");
     bind_part<Constraint>(module, "Constraint");
     bind_settings<Force>(module, "Force", [](Force& force) -> Settings& { return *force; })

@@ -1,6 +1,7 @@
 """The parts of a scene. Each wraps a table of the library, which checks every value as it is set."""
 import copyreg
 import os
+import warnings
 from collections.abc import Iterator
 from typing import Any, ClassVar, TypeVar
 
@@ -33,7 +34,7 @@ def _unpickle_native(kind: Any, arguments: tuple[str, ...], keys: dict[str, Any]
 def _pickle_native(native: Any) -> tuple[Any, tuple[Any, ...]]:
     """Without the tables within it, which the Python object holds."""
     arguments = (native.type,) if hasattr(native, "types") else ()
-    extras = {name: getattr(native, name) for name in ("integrator",) if hasattr(native, name)}
+    extras = {name: getattr(native, name) for name in ("integrator", "source") if hasattr(native, name)}
     return _unpickle_native, (type(native), arguments, changed_keys(native), extras)
 
 
@@ -129,8 +130,9 @@ class Generator(Part):
 
     def __setattr__(self, key: str, value: Any) -> None:
         super().__setattr__(key, value)
-        if key == "file":
-            self._native.load_points()
+        if key in ("file", "columns"):
+            for note in self._native.load_points():
+                warnings.warn(note, stacklevel=2)
 
 
 class Force(Part):

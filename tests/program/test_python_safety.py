@@ -128,6 +128,22 @@ def test_a_copy_with_a_python_force_is_whole_and_its_own(duplicate):
     assert kick(twin) == [0, 0, 0] and kick(scene) == [-6, 6, 0]
 
 
+def test_points_from_a_file_follow_their_columns_and_pickle_without_the_file(tmp_path):
+    (tmp_path / "cloud.csv").write_text("1,2,3\nnan,0,0\n")
+    with pytest.warns(UserWarning, match="finite"):
+        points = motes.PointsGenerator(file=tmp_path / "cloud.csv", columns=["z", "y", "x"])
+        assert points.positions.tolist() == [[3, 2, 1]]
+        points.columns.reverse()
+    points.velocities = [[4, 5, 6]]
+    scene = motes.Scene(motes.System(points))
+    scene.save(tmp_path / "original.toml")
+    (tmp_path / "cloud.csv").unlink()
+    twin = pickled(None)(scene)
+    twin.save(tmp_path / "copy.toml")
+    assert (tmp_path / "copy.toml").read_text() == (tmp_path / "original.toml").read_text()
+    assert motes.Simulation(twin).positions().tolist() == [[1, 2, 3]] and kick(twin) == [4, 5, 6]
+
+
 def test_a_shallow_copy_has_its_own_keys_and_lists():
     scene = scene_with(Pull([1]), integrator="euler")
     twin, system = copy.copy(scene), copy.copy(scene.systems[0])
