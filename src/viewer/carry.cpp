@@ -16,6 +16,11 @@ void carry(const Settings& before, const Settings& after, Settings& target) {
     }
 }
 
+void carry(const Generator& before, const Generator& after, Generator& target) {
+    carry(settings_of(before), after, target);
+    if (after.source != before.source) target.source = after.source;
+}
+
 void carry(const Force& before, const Force& after, Force& target) {
     carry(*before, *after, *target);
     if (after->region != before->region) target->region = after->region;

@@ -37,11 +37,13 @@ std::optional<std::string> choose_type(Desk& desk, const std::string& name, cons
 bool edit_part(Desk& desk, Settings& part) { return edit_settings(desk, part); }
 
 bool edit_part(Desk& desk, Generator& generator) {
-    const Value file = generator.type() == "points" ? generator.get("file") : Value();
+    paragraph_on_points(generator);
+    const Generator before = generator;
     if (!edit_settings(desk, generator)) return false;
-    if (file.empty() || generator.get("file") == file) return true;
-    if (desk.bench.attempt([&] { load_points(generator); })) return true;
-    generator.set("file", file);
+    const bool drops_file = generator.source && generator.text("file").empty();
+    if (!generator.needs_loading() && !drops_file) return true;
+    if (desk.bench.attempt([&] { desk.bench.tell_all(load_points(generator)); })) return true;
+    generator = before;
     return false;
 }
 

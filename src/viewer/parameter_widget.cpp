@@ -139,6 +139,8 @@ void clear_rivals(Settings& settings, const Parameter& chosen) {
     for (const Parameter& other : settings.schema().parameters) {
         const bool masses = settings.type() == "points" && chosen.name.find("mass") != std::string::npos &&
                             other.name.find("mass") != std::string::npos;
+        // A file's masses are only overruled, and count again when the key is unticked.
+        if (masses && other.name == "masses" && !settings.text("file").empty()) continue;
         if (&other != &chosen && (masses || (chosen.group == "emission" && other.group == "emission")))
             settings.set(other.name, {});
     }

@@ -41,11 +41,17 @@ void write_state_file(const Desk& desk, const std::filesystem::path& path) {
                {"notice", bench.notice},
                {"question", bench.question ? bench.question->text : ""},
                {"halts", json::array()},
+               {"points", json::array()},
                {"backends", json::array()},
                {"picture", box(desk.picture)},
                {"widgets", json::object()}};
     for (const Halt& halt : report.halts) state["halts"].push_back(halt.explanation);
     for (const SystemStatus& system : report.systems) state["backends"].push_back(system.backend);
+    for (const System& system : bench.document.scene().systems) {
+        for (const Generator& generator : system.generators) {
+            for (const std::string& sentence : describe_points(generator)) state["points"].push_back(sentence);
+        }
+    }
     for (const auto& [name, place] : desk.widgets) state["widgets"][name] = box(place);
     write_file(path, state.dump(-1, ' ', false, json::error_handler_t::replace));
 }

@@ -32,6 +32,7 @@ void draw_systems(Desk& desk) {
         } else if (integrator_combo(desk, bench.document.draft.systems[i])) {
             bench.commit();
         }
+        for (const Generator& generator : system.generators) paragraph_on_points(generator);
         // The report tells of the run, whose systems may be others.
         if (i < report.systems.size() && (racing || !bench.is_before_edits())) {
             const SystemStatus& status = report.systems[i];

@@ -76,6 +76,14 @@ void paragraph(const std::string& text, ImU32 color) {
     ImGui::PopStyleColor();
 }
 
+void paragraph_on_points(const Generator& generator) {
+    const Texts sentences = describe_points(generator);
+    if (sentences.empty()) return;
+    std::string text = std::filesystem::path(generator.text("file")).filename().string() + ":";
+    for (const std::string& sentence : sentences) text += " " + sentence;
+    paragraph(text);
+}
+
 void heading(const std::string& text) {
     ImGui::Spacing();
     paragraph(text, theme::accent);

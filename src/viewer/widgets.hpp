@@ -18,6 +18,8 @@ bool integrator_combo(Desk& desk, System& system);
 
 void tooltip(const std::string& text);
 void paragraph(const std::string& text, ImU32 color = theme::faint_text);
+/// Which columns it takes from its file, if it has one.
+void paragraph_on_points(const Generator& generator);
 void heading(const std::string& text);
 /// The left half of a row. The next item fills the right.
 void row_label(const std::string& text, const std::string& tip = {});

@@ -1,6 +1,7 @@
 #include "viewer/workbench.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "viewer/carry.hpp"
 
@@ -28,7 +29,7 @@ Workbench::Workbench(const LoadedScene& loaded, const ViewerOptions& options, st
       pause_at_(options.pause_at_step) {
     view = sent_->view;
     player_ = start(*sent_);
-    for (const std::string& note : loaded.notes) tell(note);
+    tell_all(loaded.notes);
     // Most scenes start at once, and then the window never shows an empty one.
     player_->settle(0.15);
     if (player_->collect()) take_report();
@@ -66,6 +67,8 @@ void Workbench::tell(std::string text) {
     notice = std::move(text);
     notice_age = {};
 }
+
+void Workbench::tell_all(const Texts& lines) { tell(fmt::format("{}", fmt::join(lines, "\n"))); }
 
 double Workbench::steps_per_second() const {
     return std::min(view.has("refresh") ? 1 / view.real("refresh") : view.real("speed") / report().frame.dt, 1e12);
@@ -278,8 +281,8 @@ void Workbench::adopt(Opening& next) {
     pick.reset();
     error.clear();
     take_report();
-    if (next.is_reload) tell("Reloaded " + next.name);
-    for (const std::string& note : next.notes) tell(note);
+    if (next.is_reload) next.notes.insert(next.notes.begin(), "Reloaded " + next.name);
+    tell_all(next.notes);
 }
 
 void Workbench::save(const std::filesystem::path& path, const SaveExtras& extras) {

@@ -82,6 +82,7 @@ public:
     /// Shows an exception from `work` as the error. Returns whether there was none.
     bool attempt(const std::function<void()>& work);
     void tell(std::string text);
+    void tell_all(const Texts& lines);
 
 private:
     std::unique_ptr<Player> start(const Scene& scene) const;

@@ -115,6 +115,22 @@ def test_options_reach_the_file_only_on_request(open_window, scene):
         == (3, "euler", 10)
 
 
+def test_the_columns_of_a_file_of_points_are_shown_edited_and_saved(open_window, scene, rows, tmp_path):
+    (tmp_path / "cloud.csv").write_text("x,y,z,mass,label\n1,2,3,4,5\n")
+    scene.write_text('[[system]]\n[[system.generator]]\ntype = "points"\nfile = "cloud.csv"\n')
+    window = open_window("a.toml", "--paused", "--integrator", "euler", "--size", "900x1400")
+    assert "label" in " ".join(window.state["points"])
+    window.click("Edit")
+    window.click("system0/generator0/header")
+    for _ in range(2):
+        window.click("system0/generator0/set mass")
+    assert not window.state["unsaved"]
+    assert window.enter("system0/generator0/columns", "z,y,x,,mass")["error"] == ""
+    assert save(window, scene)["system"][0]["generator"] == [
+        {"type": "points", "file": "cloud.csv", "columns": "z,y,x,,mass"}]
+    assert [rows("a.toml", "--steps", 0)[0][key] for key in ("x", "z", "mass")] == [3, 1, 5]
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_the_edits_and_the_recording(open_window, scene, tmp_path, ending):
     (tmp_path / "a-rescued.toml").write_text("an earlier rescue")
