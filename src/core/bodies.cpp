@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "core/abandonment.hpp"
 #include "core/emitter.hpp"
 #include "core/lengths.hpp"
 #include "motes/limits.hpp"
@@ -51,6 +52,7 @@ struct Lattice {
     void for_each(Visit visit) const {
         for (int k = 0; k < size.z; ++k) {
             for (int j = 0; j < size.y; ++j) {
+                stop_if_abandoned();
                 for (int i = 0; i < size.x; ++i) visit(Cell(i, j, k));
             }
         }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/abandonment.hpp"
 #include "core/parallel.hpp"
 #include "core/storage.hpp"
 #include "motes/limits.hpp"
@@ -22,6 +23,7 @@ void draw_brood(Particles<T>& p, std::size_t first, const Generator& generator, 
     const auto rotation = pack_rotation(generator);
     // A chunk is whole batches, so only the last writes past its end.
     parallel_chunks(brood.count, chunk_size / 4, threads, [&](std::size_t offset, std::size_t count) {
+        stop_if_abandoned();
         const std::size_t i = first + offset;
         deliver({brood.part(offset, count),
                  generator.arguments().data(),

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "core/abandonment.hpp"
+
 namespace motes {
 namespace {
 
@@ -31,6 +33,7 @@ struct Ends {
         }
         std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
         for (auto i = static_cast<std::uint32_t>(springs.size()); i-- > 0;) {
+            if (i % 65536 == 0) stop_if_abandoned();
             const auto offset = static_cast<std::int32_t>(springs[i].second - springs[i].first);
             all[--starts[springs[i].first / width]] = {offset, i};
             all[--starts[springs[i].second / width]] = {-offset, i};
@@ -75,6 +78,7 @@ SpringBands<T> make_bands(std::span<const Link> springs) {
     Ends ends(springs, width);
     result.first_band.push_back(0);
     for (std::size_t block = 0; block + 1 < ends.starts.size(); ++block) {
+        stop_if_abandoned();
         const auto last = ends.all.begin() + ends.starts[block + 1];
         auto end = ends.all.begin() + ends.starts[block];
         std::sort(end, last);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/abandonment.hpp"
 #include "core/kernels/kernels.hpp"
 
 namespace motes {
@@ -25,7 +26,10 @@ public:
     T* column() {
         // Long columns would otherwise all start at the same place in a page, and compete for the same cache sets.
         const std::size_t lead = block_size<T> * (capacity_ > max_tile_size ? 1 + 5 * used_ % 64 : 1);
-        if (used_ == columns_.size()) columns_.emplace_back(lead + capacity_ + block_size<T>, T(0));
+        if (used_ == columns_.size()) {
+            stop_if_abandoned();
+            columns_.emplace_back(lead + capacity_ + block_size<T>, T(0));
+        }
         return columns_[used_++].data() + lead;
     }
     Vectors<T> vectors() { return {column(), column(), column()}; }
