@@ -126,13 +126,16 @@ class Generator(Part):
     _native_class = _motes.Generator
 
     def __init__(self, **keys: Any) -> None:
-        super().__init__(**dict(sorted(keys.items(), key=lambda item: item[0] == "file")))
+        # A file is read once, with its columns, and the other keys then overrule it.
+        super().__init__(**dict(sorted(keys.items(), key=lambda item: (item[0] != "columns", item[0] != "file"))))
 
     def __setattr__(self, key: str, value: Any) -> None:
         super().__setattr__(key, value)
         if key in ("file", "columns"):
             for note in self._native.load_points():
                 warnings.warn(note, stacklevel=2)
+        elif key == "size" and self._native.source and "size" not in changed_keys(self._native):
+            self._native.set("sizes", None)  # any other size overrules a file's by itself
 
 
 class Force(Part):

@@ -146,3 +146,24 @@ def test_lists_set_beside_a_file_take_effect_and_are_saved(table, tmp_path):
     for points in (later, motes.PointsGenerator(file=table, velocities=DATA[:, :3])):
         motes.Scene(motes.System(points)).save(tmp_path / "s.toml")
         assert np.array_equal(motes.Simulation(motes.load(tmp_path / "s.toml")).velocities(), DATA[:, :3])
+
+
+def test_python_rereads_for_new_columns_and_warns(table):
+    table.write_text("x,y,r,size\n1,2,3,4\n")
+    with pytest.warns(UserWarning, match="Ignored 'r'"):
+        points = motes.PointsGenerator(file=table)
+    points.columns = ["y", "x", "mass", "radius"]
+    assert numbers(points).tolist() == [[2, 1, 0, 3]] and points.sizes.tolist() == [4]
+    points = motes.PointsGenerator(size=0.05, positions=[[7, 8, 9]], file=table, columns=points.columns)
+    assert numbers(points).tolist() == [[7, 8, 9, 3]] and points.sizes is None
+
+
+def test_the_viewer_tells_of_a_file_and_rereads_it_for_new_columns(open_window, table):
+    table.write_text("x,y,u\n1,2,3\n4,5,nan\nnan,0,0\n")
+    load(table)
+    window = open_window("s.toml", "--paused")
+    window.wait(lambda state: "Ignored 'u'" in state["notice"] and "Left out 1 row" in state["notice"])
+    window.click("Edit")
+    window.click("system0/generator0/header")
+    window.enter("system0/generator0/columns", "x,y,z")
+    window.wait(lambda state: "Left out 2 rows" in state["notice"] and state["particles"] == 1)
