@@ -1,12 +1,11 @@
 """Times Motes against its peers in one run: run.py [SECTION ...]. scripts/bench sets up what it needs."""
 import os
-import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 
 import window
 import workloads as w
+from gpu import gpu
 from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, from_python, heading, library, milliseconds, motes,
                      native_peer, rate, row, scene_file, timing_of)
 from survey.ranking import survey
@@ -97,39 +96,6 @@ def coupled() -> None:
     for side, cost, timing in zip(sides[1:], each[1:], timings[1:]):
         row(f"sheet {side}, time for a spring", f"{cost:.2f} ns", f"sheet 64: {each[0]:.2f} ns", cost / each[0], "",
             timing.hash)
-
-
-def cuda_peer(count: int, steps: int, launch: int) -> Job | None:
-    if not (shutil.which("nvcc") and shutil.which("nvidia-smi")):
-        return None
-    program = f"{SCRATCH.name}/stars"
-    subprocess.run(["nvcc", "-O3", "-arch=native", "--use_fast_math", ROOT / "bench/peers/stars.cu", "-o", program],
-                   check=True)
-    return lambda: timing_of([program, count, steps, launch], 1)
-
-
-def gpu() -> None:
-    device = library("draw", w.fountain(1000), "splat", 1)().figures
-    heading(f"GPU paths on {device['renderer']}")
-    hardware = not device["software"]
-    count, steps, crowd = (2**24, 320, 10**8) if hardware else (10**6, 16, 10**6)
-    for launch in (1, 16):
-        ours, formula = best(*[library("gpu", w.stars(count, forces), steps, launch)
-                               for forces in (w.STAR_FORCES, w.STAR_FORMULA)])
-        cuda = cuda_peer(count, steps, launch)
-        peer = best(cuda)[0] if cuda else None
-        row(f"stars {count:,}, {launch} step(s) a launch", rate(count * steps, ours),
-            f"CUDA {rate(count * steps, peer)}" if peer else "CUDA: not measured",
-            peer.seconds / ours.seconds if peer else float("nan"), ">= 0.9", ours.hash)
-        row("the same as a formula (ratio of times)", rate(count * steps, formula), "built in",
-            formula.seconds / ours.seconds, "<= 1.1", formula.hash)
-    splats, points = best(*[library("draw", w.fountain(crowd), way, 5) for way in ("splat", "points")])
-    row(f"draw {crowd:,} at 1080p", milliseconds(splats), f"GL_POINTS {milliseconds(points)}",
-        points.seconds / splats.seconds, ">= 15" if hardware else ">= 3", splats.hash)
-    frame, = best(library("draw", w.fountain(crowd), "step", 20))
-    row(f"fountain {crowd:,}, step and draw (ms)", milliseconds(frame), "", 1000 * frame.seconds,
-        "<= 16.7" if hardware else "", frame.hash)
-    row("bytes a particle", f"{frame.figures['bytes']:.1f}", "", frame.figures["bytes"], "<= 64", frame.hash)
 
 
 def laboratory() -> None:

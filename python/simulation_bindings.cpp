@@ -30,6 +30,11 @@ py::array column_of(const Simulation& simulation, std::size_t system, const std:
     });
 }
 
+void warn(const std::string& text) {
+    const py::gil_scoped_acquire lock;
+    if (PyErr_WarnEx(PyExc_RuntimeWarning, text.c_str(), 2) != 0) throw py::error_already_set();
+}
+
 py::array pixels_of(const Image& image) {
     return copy_of(image.pixels.data(), image.pixels.size()).reshape({image.height, image.width, 4});
 }
@@ -61,7 +66,8 @@ py::array draw_scene(const Scene& scene, int width, int height, const Path& path
                                         .every = cadence.every,
                                         .on_progress = check_signals,
                                         .frame_spacing = cadence.frame_spacing},
-                                .on_end = [&](const Simulation&, double) { film ? film->finish() : void(); }};
+                                .on_end = [&](const Simulation&, double) { film ? film->finish() : void(); },
+                                .on_fallback = warn};
     const GraphicsUse graphics;
     Image last;
     try {

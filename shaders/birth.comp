@@ -14,6 +14,7 @@ uniform uint first_fresh;
 void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i >= count) return;
+    load_arguments();
     int slot = int(i < free_count ? word(FREE_SLOTS, int(free_count - 1u - i)) : first_fresh + i - free_count);
     precise double birth = schedule.x + (schedule.y + double(i)) * schedule.z;
     uvec2 birth_bits = unpackDouble2x32(birth);

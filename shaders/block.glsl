@@ -16,6 +16,16 @@ void put(int column, int slot, vec3 value) {
     put(column + 1, slot, value.y);
     put(column + 2, slot, value.z);
 }
+#elif defined(BLOCKS)
+// Several blocks drawn as one: the high bits of a slot number its block. OpenGL 3.3 takes only a constant as the index.
+uniform usamplerBuffer blocks[8];
+uniform int capacities[8];
+#define FROM(i) if (i < BLOCKS && slot >> SLOT_BITS == i) value = texelFetch(blocks[i], column * capacities[i] + slot - (i << SLOT_BITS)).r;
+uint word(int column, int slot) {
+    uint value = 0u;
+    FROM(0) FROM(1) FROM(2) FROM(3) FROM(4) FROM(5) FROM(6) FROM(7)
+    return value;
+}
 #else
 uniform usamplerBuffer words;
 uint word(int column, int slot) { return texelFetch(words, column * capacity + slot).r; }

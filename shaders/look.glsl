@@ -44,7 +44,7 @@ Look look_of(int slot) {
 #endif
     vec4 fading = appearances[at + 2];
     look.x = vector_at(POSITION, slot);
-    look.radius = value_at(SIZE, slot) * drawn_size * mix(1.0, fading.w, life);
+    look.radius = abs(value_at(SIZE, slot)) * drawn_size * mix(1.0, fading.w, life);
     look.opacity = mix(fading.x, fading.y, life) * (life > 0.0 && life < fading.z ? life / fading.z : 1.0);
 #if defined(BY_integrator)
     look.color = integrator_color;

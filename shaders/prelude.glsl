@@ -25,14 +25,14 @@ float to_real(uint whole) { return float(whole); }
 uint to_bits(float whole) { return uint(whole); }
 vec3 weighted(vec3 value, float weight) { return weight == 0.0 ? vec3(0.0) : value * weight; }
 
-// GLSL leaves pow() of a negative base, and atan() at the origin, undefined.
+// GLSL leaves pow() of a negative base undefined.
 float signed_power(float base, float exponent) {
     if (exponent == 0.0) return 1.0;
     if (base < 0.0 && exponent != floor(exponent)) return uintBitsToFloat(0x7fc00000u);
     return pow(abs(base), exponent) * (base < 0.0 && mod(exponent, 2.0) == 1.0 ? -1.0 : 1.0);
 }
-float angle_of(float y, float x) { return y == 0.0 && x >= 0.0 ? 0.0 : atan(y, x); }
 
+#include "trigonometry.glsl"
 #include "physics/particle.glsl"
 #include "physics/scramble.glsl"
 #include "physics/random.glsl"

@@ -9,7 +9,7 @@ VARYING vec2 place;  // in radii from the centre
 #include "physics/scramble.glsl"
 
 uniform usamplerBuffer order;
-uniform bool ordered;
+uniform int order_stride;  // words from one slot in `order` to the next; 0 to draw the slots as they come
 uniform vec3 toward_camera;
 uniform vec2 sprite_grid;
 uniform float spin;
@@ -17,7 +17,7 @@ uniform float sway;
 
 void main() {
     int slot = gl_VertexID / 6;
-    if (ordered) slot = int(texelFetch(order, 2 * slot).r);
+    if (order_stride > 0) slot = int(texelFetch(order, order_stride * slot).r);
     Look look = look_of(slot);
     vec4 clip = to_clip * vec4(look.x, 1.0);
     float true_radius = look.radius * pixel_scale / clip.w;

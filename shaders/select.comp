@@ -1,23 +1,34 @@
-// Copies the particles of a Selection (src/core/selection.hpp) to a small block, to be read back.
+// Copies the particles that pass a Filter (src/gpu/block_reader.hpp) to rows, to be read back.
 #include "block.glsl"
 
-layout(std430, binding = 1) buffer Counter { uint selected_count; };
-layout(std430, binding = 2) writeonly buffer Selected { uint selected[]; };
-uniform uint selected_capacity;
+layout(std430, binding = 1) restrict buffer Rows {
+    uint found;
+    uint rows[];
+};
+uniform uint room;
 uniform uint stride_bits;
-uniform uvec2 only;
+uniform uvec2 first_id;
+uniform uvec2 last_id;
+uniform mat4 to_cone;
 
-bool includes(uvec2 id) {
-    if (only.y != 0xffffffffu) return id == only;
-    uint run = id.x >> stride_bits | id.y << (32u - stride_bits);
+bool is_below(uvec2 a, uvec2 b) { return a.y < b.y || (a.y == b.y && a.x < b.x); }
+
+// As Selection::includes().
+bool is_sampled(uvec2 id) {
+    uint run = id.x >> stride_bits | id.y << 1u << (31u - stride_bits);
     return ((id.x ^ (run * 0x9e3779b9u) >> 8u) & ((1u << stride_bits) - 1u)) == 0u;
 }
 
 void main() {
+    if (gl_GlobalInvocationID.x >= count) return;
     int slot = int(gl_GlobalInvocationID.x);
-    if (gl_GlobalInvocationID.x >= count || !includes(uvec2(word(ID, slot), word(ID + 1, slot)))) return;
-    if (value_at(LIFESPAN, slot) == FREE) return;
-    uint place = atomicAdd(selected_count, 1u);
-    if (place >= selected_capacity) return;
-    for (int column = 0; column < COLUMNS; ++column) selected[uint(column) * selected_capacity + place] = word(column, slot);
+    uvec2 id = uvec2(word(ID, slot), word(ID + 1, slot));
+    if (is_below(id, first_id) || is_below(last_id, id) || !is_sampled(id) || value_at(LIFESPAN, slot) == FREE) return;
+    if (to_cone != mat4(0.0)) {
+        vec4 cone = to_cone * vec4(vector_at(POSITION, slot), 1.0);
+        if (length(cone.xy) > cone.z * value_at(SIZE, slot) + cone.w) return;
+    }
+    uint place = atomicAdd(found, 1u);
+    if (place >= room) return;
+    for (int column = 0; column < COLUMNS; ++column) rows[int(place) * COLUMNS + column] = word(column, slot);
 }

@@ -2,7 +2,7 @@
 #include "look.glsl"
 #include "splat_buffers.glsl"
 
-layout(std430, binding = 1) restrict writeonly buffer Large { uvec2 large[]; };
+layout(std430, binding = 1) restrict writeonly buffer Large { uint large[]; };
 layout(std430, binding = 5) restrict buffer Draw { uint vertex_count; };
 uniform sampler2D depth;
 
@@ -40,7 +40,7 @@ void main() {
     const float pixels = 0.0;
 #endif
     if (radius >= 1.0 || !(pixels < 32.0)) {
-        large[atomicAdd(vertex_count, 6u) / 6u].x = uint(slot);
+        large[atomicAdd(vertex_count, 6u) / 6u] = uint(slot);
         return;
     }
     float pieces = floor(pixels) + 1.0;

@@ -6,22 +6,28 @@ layout(std430, binding = 1) buffer Counters {
     uint first_to_fail[64];  // in each step
     uint dead_ticks[2];      // the time from each death to the end of the launch, summed: a low and a high word
     uint any_unfinished;
+    uint echo;               // shows that the driver ran each dispatch, and with the right bounds
     uint free_counts[];      // of each block
 };
 uniform int block_index;
-uniform vec2 times[65];  // at the start of each step, and at the end
-uniform float step_length;
-uniform int substeps;
-uniform int steps;
-// The steps that this dispatch takes. A particle that cannot finish them all is left as it was, with the sign bit of its
-// size set, and then taken through them one dispatch at a time.
-uniform int first_step;
-uniform int end_step;
-uniform bool only_unfinished;
-uniform int two;
-uniform uint first_salt;
-uniform uint held;
-uniform bool energy_is_stale;
+// As Arguments in src/gpu/launcher.cpp. Zink writes plain uniforms into a shader's loops, and then keeps their old values.
+layout(std140, binding = 1) uniform Arguments {
+    vec2 times[65];  // at the start of each step, and at the end
+    float step_length;
+    int substeps;
+    int first_substep;  // a step that is too long for one launch is taken in parts
+    int end_substep;
+    int steps;
+    // The steps that this dispatch takes. A particle that cannot finish them all is left as it was, with the sign bit of
+    // its size set, and then taken through them one dispatch at a time.
+    int first_step;
+    int end_step;
+    bool only_unfinished;
+    uint first_salt;
+    uint held;
+    bool energy_is_stale;
+    int two;
+};
 
 float lifespan;
 float energy;
@@ -91,7 +97,7 @@ Particle load(int slot) {
 int run(inout Particle p, vec2 birth, bool careful) {
     for (int step = first_step; step < end_step; ++step) {
         previous = p.x;
-        for (int substep = 0; substep < substeps; ++substep) {
+        for (int substep = first_substep; substep < end_substep; ++substep) {
             float elapsed = float(substep) * step_length;
             float h = step_length;
             p.age = time_between(birth, times[step]) + elapsed;
@@ -126,6 +132,7 @@ void count_time_dead(float time) {
 void main() {
     if (gl_GlobalInvocationID.x >= count) return;
     int slot = int(gl_GlobalInvocationID.x);
+    if (gl_GlobalInvocationID.x + 1u == count) atomicAdd(echo, uint(1 + end_step - first_step + end_substep - first_substep));
 #if MORTAL
     float first_lifespan = value_at(LIFESPAN, slot);
     if (first_lifespan == FREE) return;
@@ -134,6 +141,7 @@ void main() {
 #ifdef COLLIDERS
     if (only_unfinished && word(SIZE, slot) < 0x80000000u) return;
 #endif
+    load_arguments();
     Particle p = load(slot);
 #ifdef HAS_PINS
     if (word(STYLE, slot) >= 0x80000000u && p.id != held) {
@@ -174,7 +182,7 @@ void main() {
     put(POSITION, slot, p.x);
     put(VELOCITY, slot, p.v);
 #ifdef PREVIOUS
-    if (steps > 0) put(PREVIOUS, slot, previous);
+    if (steps > 0 && first_substep == 0) put(PREVIOUS, slot, previous);
 #endif
 #ifdef CONSERVE_ENERGY
     put(ENERGY, slot, energy);

@@ -36,7 +36,8 @@ struct Failure {
 
 /// Commands change a simulation between steps. The same commands at the same steps give the same bits.
 namespace command {
-/// Goes on under another scene. Parts that share their identity with the present ones keep their particles.
+/// Goes on under another scene. Parts that share their identity with the present ones keep their particles. So do those
+/// of a scene of the same title that was loaded or built afresh, if they are equal or stand in the same place.
 struct Edit {
     std::shared_ptr<const Scene> scene;
 };

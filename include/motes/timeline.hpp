@@ -19,6 +19,8 @@ public:
     void step(std::int64_t count = 1);
     /// Before the end, this forgets what came after, and goes on from here. If it throws, nothing has changed.
     void apply(const Command& command);
+    /// Forgets everything, and starts this scene. If it throws, nothing has changed.
+    void restart(Scene scene, SimulationOptions options);
     void seek(std::int64_t step);
     /// The first half of seek(): goes to the nearest known state at or before `step`.
     void jump_near(std::int64_t step);
@@ -38,6 +40,8 @@ private:
     };
 
     void restore(std::int64_t step);
+    /// Makes the present again, from the past.
+    void recover();
     void consider_snapshot();
     bool make_room(std::size_t bytes);
     void replay_due_commands();

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/engine.hpp"
-#include "core/pace.hpp"
 
 namespace motes {
 namespace {
@@ -23,6 +22,16 @@ std::size_t bytes_of(const Simulation& simulation) {
     for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i)
         bytes += bookkeeping + simulation.engine(i).bytes();
     return bytes;
+}
+
+/// So that its successor has the room. Returns whether there was anything on a device.
+bool release_devices(const Simulation& simulation) {
+    bool any = false;
+    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
+        any |= simulation.engine(i).on_gpu();
+        simulation.engine(i).release();
+    }
+    return any;
 }
 
 }  // namespace
@@ -79,7 +88,7 @@ void Timeline::step(std::int64_t count) {
     for (const std::int64_t goal = present_.steps() + count; present_.steps() < goal;) {
         std::int64_t stop = std::min(goal, (present_.steps() / interval + 1) * interval);
         if (applied_ < log_.size()) stop = std::min(stop, log_[applied_].step);
-        const Stopwatch stopwatch;
+        const StepStopwatch stopwatch(present_);
         present_.step(stop - present_.steps());
         unsaved_seconds_ += stopwatch.seconds();
         end_ = std::max(end_, stop);
@@ -88,13 +97,28 @@ void Timeline::step(std::int64_t count) {
     }
 }
 
+void Timeline::recover() {
+    const std::int64_t now = present_.steps();
+    restore(now);
+    step(now - present_.steps());
+}
+
+void Timeline::restart(Scene scene, SimulationOptions options) {
+    const bool released = release_devices(present_);
+    if (released) snapshots_.clear();
+    try {
+        *this = Timeline(std::move(scene), std::move(options), budget_);
+    } catch (const std::exception&) {
+        if (released) recover();
+        throw;
+    }
+}
+
 void Timeline::apply(const Command& command) {
     try {
         present_.apply(command);
     } catch (const RunError&) {
-        const std::int64_t now = present_.steps();
-        restore(now);
-        step(now - present_.steps());
+        recover();
         throw;
     }
     end_ = present_.steps();
@@ -107,6 +131,7 @@ void Timeline::apply(const Command& command) {
 /// Goes to the last snapshot at or before `step`, or to the start.
 void Timeline::restore(std::int64_t step) {
     const auto after = std::ranges::upper_bound(snapshots_, step, {}, step_of);
+    release_devices(present_);
     present_ =
         after == snapshots_.begin() ? Simulation(first_scene_, present_.options()) : std::prev(after)->simulation;
     applied_ = after == snapshots_.begin() ? 0 : std::prev(after)->applied;

@@ -18,6 +18,8 @@ void list(const Options& options);
 Scene load(const Options& options);
 /// The files that no output may replace: the scene's, and those that it names.
 Paths inputs_of(const Options& options, const Scene& scene);
+/// On standard error.
+void note(const std::string& text);
 /// On standard error, for the first few systems whose step is past the stable one.
 void note_unstable_steps(const Simulation& simulation);
 void print_stats(const Simulation& simulation, double seconds);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/commands.hpp"
@@ -23,15 +24,17 @@ void Progress::clear() {
     if (std::exchange(showing_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
+void note(const std::string& text) { fmt::print(stderr, "note: {}\n", text); }
+
 Scene load(const Options& options) {
     LoadedScene loaded = load_scene(options.scene);
     options.adjust(loaded.scene);
     std::set<std::string> notes(loaded.notes.begin(), loaded.notes.end());
     for (const System& system :
          options.command == "compare" ? std::vector<System>() : options.race.applied_to(loaded.scene).systems) {
-        for (const std::string& note : system.notes()) notes.insert(note);
+        for (const std::string& text : system.notes()) notes.insert(text);
     }
-    for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", note);
+    std::ranges::for_each(notes, note);
     return std::move(loaded.scene);
 }
 
@@ -48,9 +51,9 @@ void note_unstable_steps(const Simulation& simulation) {
     for (std::size_t i = 0; i < scene.systems.size(); ++i) {
         const System& system = scene.systems[i];
         if (!is_unstable(scene, system, simulation.substeps(i))) continue;
-        if (noted++ == most_noted) return fmt::print(stderr, "note: more systems are unstable; see `motes check`\n");
-        fmt::print(stderr, "note: system {} ({}): {}\n", i, system.integrator.name,
-                   describe_stability(scene, system, simulation.substeps(i)));
+        if (noted++ == most_noted) return note("more systems are unstable; see `motes check`");
+        note(fmt::format("system {} ({}): {}", i, system.integrator.name,
+                         describe_stability(scene, system, simulation.substeps(i))));
     }
 }
 
@@ -58,14 +61,17 @@ void print_stats(const Simulation& simulation, double seconds) {
     const std::size_t systems = simulation.scene().systems.size();
     std::size_t on_gpu = 0;
     for (std::size_t i = 0; i < systems; ++i) on_gpu += simulation.engine(i).on_gpu() ? 1 : 0;
-    fmt::print(stderr,
-               R"({{"particles": {}, "particle_steps": {:.0f}, "seconds": {:.9f}, "backend": "{}", "hash": "{:016x}"}})"
-               "\n",
-               simulation.particle_count(), simulation.particle_steps(), seconds,
-               on_gpu == 0         ? "cpu"
-               : on_gpu == systems ? "gpu"
-                                   : "mixed",
-               simulation.hash());
+    const std::string device =
+        on_gpu > 0 ? ", \"device\": " + nlohmann::json(simulation.options().backend->device()).dump() : "";
+    fmt::print(
+        stderr,
+        R"({{"particles": {}, "particle_steps": {:.0f}, "seconds": {:.9f}, "backend": "{}", "hash": "{:016x}"{}}})"
+        "\n",
+        simulation.particle_count(), simulation.particle_steps(), seconds,
+        on_gpu == 0         ? "cpu"
+        : on_gpu == systems ? "gpu"
+                            : "mixed",
+        simulation.hash(), device);
 }
 
 }  // namespace motes::cli

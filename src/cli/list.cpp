@@ -7,6 +7,10 @@
 
 #include "scene/toml_text.hpp"
 
+#ifdef MOTES_VIEWER
+#include "gl/devices.hpp"
+#endif
+
 namespace motes::cli {
 namespace {
 
@@ -75,10 +79,25 @@ void print_reference() {
     fmt::print("A force's `region` and `exclude` take a collider's `type` and that type's own keys.\n");
 }
 
+#ifdef MOTES_VIEWER
+void print_devices() {
+    const std::size_t chosen = gl::choose_device({}).number;
+    for (const auto& [number, handle, can] : gl::list_devices()) {
+        fmt::print("{}  {}; OpenGL {}{}{}\n", number, can.renderer, can.version,
+                   can.has_compute ? "" : "; draws, but cannot step particles", number == chosen ? "  (default)" : "");
+    }
+}
+#endif
+
 }  // namespace
 
 void list(const Options& options) {
     if (options.reference) return print_reference();
+#ifdef MOTES_VIEWER
+    if (options.devices) return print_devices();
+#else
+    if (options.devices) throw InputError("this build has no graphics");
+#endif
     const auto row = [](const std::string& name, const std::string& text) { fmt::print("  {:20}{}\n", name, text); };
     fmt::print("Scenes:\n");
     for (const std::string& name : built_in_scenes())

@@ -46,6 +46,7 @@ public:
         app_.get_formatter()->column_width(36);
         if (command == "list") {
             app_.add_flag("--reference", o_.reference, "Print every scene key, as Markdown.");
+            app_.add_flag("--devices", o_.devices, "Print the graphics devices instead.");
             return;
         }
         add_scene_options();
@@ -173,6 +174,8 @@ private:
                 if (found == names.end()) throw unknown_word("backend", name, names);
                 o_.backend = static_cast<BackendChoice>(found - names.begin());
             });
+        add("--device", "N|NAME", "A graphics device from `motes list --devices`, by number or part of its name.",
+            [this](const std::string& wish) { o_.device = wish; });
         add_flag("--stats", o_.stats, "End with a JSON line of counts, time and hash on standard error.");
         if (o_.command.empty()) return;
         group_ = "Output";

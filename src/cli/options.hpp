@@ -24,6 +24,7 @@ struct Options {
     bool stats = false;
 
     BackendChoice backend = BackendChoice::automatic;
+    std::string device;
     int threads = 0;
     std::optional<std::array<int, 2>> size;
     bool paused = false;
@@ -37,6 +38,7 @@ struct Options {
     std::string plot;
     bool toml = false;
     bool reference = false;
+    bool devices = false;
 
     /// Applies the overrides.
     void adjust(Scene& scene) const;

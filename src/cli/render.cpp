@@ -21,6 +21,8 @@ void render(const Options& options) {
     const auto film = options.out.empty() ? nullptr
                                           : open_film(options.out, cadence.every > 0, how.width, how.height,
                                                       cadence.frame_rate, inputs_of(options, scene));
+    how.device = options.device;
+    how.on_fallback = note;
     how.on_start = note_unstable_steps;
     how.on_end = [&](const Simulation& simulation, double seconds) {
         progress.clear();

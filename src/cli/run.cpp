@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #ifdef MOTES_VIEWER
+#include "gl/devices.hpp"
 #include "gl/headless.hpp"
 #include "gpu/gpu_backend.hpp"
 #endif
@@ -12,16 +13,16 @@ namespace {
 /// Starts OpenGL only if some system could use it, since that takes longer than many a whole run.
 class Graphics {
 public:
-    Graphics(const Scene& scene, BackendChoice choice) {
-        const auto shared = std::make_shared<const Scene>(scene);
-        bool wanted = choice == BackendChoice::gpu;
-        for (std::size_t i = 0; i < scene.systems.size() && !wanted; ++i)
-            wanted = reason_against_gpu(Plan(shared, i, {}, {}), choice).empty();
-        if (!wanted || (choice == BackendChoice::automatic && !gl::has_graphics_device())) return;
+    Graphics(const Scene& scene, const Options& options) {
+        const bool is_asked_for = options.backend == BackendChoice::gpu || !options.device.empty();
+        const bool is_there = gl::has_graphics_device() || !gl::device_wish({}).empty();
+        if (!is_asked_for && !(is_there && wants_gpu(scene, options.backend))) return;
         try {
-            backend = std::make_shared<GpuBackend>(context_.emplace().capabilities(), choice);
-        } catch (const RunError&) {
-            if (choice == BackendChoice::gpu) throw;
+            backend =
+                std::make_shared<GpuBackend>(context_.emplace(options.device).capabilities(), options.backend, note);
+        } catch (const RunError& error) {
+            if (is_asked_for) throw;
+            note(std::string("all systems run on the CPU: ") + error.what());
         }
     }
 
@@ -33,8 +34,9 @@ public:
 };
 #else
 struct Graphics {
-    Graphics(const Scene& /*scene*/, BackendChoice choice) {
-        if (choice == BackendChoice::gpu) throw InputError("this build has no GPU back end");
+    Graphics(const Scene& /*scene*/, const Options& options) {
+        if (options.backend == BackendChoice::gpu || !options.device.empty())
+            throw InputError("this build has no GPU back end");
     }
     std::shared_ptr<Backend> backend;
 };
@@ -49,7 +51,7 @@ void run(const Options& options) {
     exporting.sequence = options.every > 0;
     exporting.inputs = inputs_of(options, scene);
     const std::unique_ptr<Exporter> exporter = options.out.empty() ? nullptr : open_exporter(options.out, exporting);
-    const Graphics graphics(scene, options.backend);
+    const Graphics graphics(scene, options);
     Simulation simulation(std::move(scene), {.threads = options.threads, .backend = graphics.backend});
     note_unstable_steps(simulation);
 

@@ -5,7 +5,7 @@ namespace motes::cli {
 
 void view(const Options& options) {
     const LoadedScene loaded = load_scene(options.scene.empty() ? "fountain" : options.scene);
-    for (const std::string& note : loaded.notes) std::fprintf(stderr, "note: %s\n", note.c_str());
+    std::ranges::for_each(loaded.notes, note);
     if (!options.state_file.empty()) check_output(options.state_file, inputs_of(options, loaded.scene));
     ViewerOptions viewer{.paused = options.paused,
                          .panel = !options.no_panel,
@@ -17,7 +17,8 @@ void view(const Options& options) {
                          .pause_at_step = options.steps,
                          .adjust = [&](Scene& scene) { options.adjust(scene); },
                          .on_tick = throw_if_signalled,
-                         .state_file = options.state_file};
+                         .state_file = options.state_file,
+                         .device = options.device};
     if (options.size) std::tie(viewer.width, viewer.height) = std::tuple_cat(*options.size);
     if (options.until) {
         Scene scene = loaded.scene;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lineage.hpp"
 #include "core/plan.hpp"
 #include "motes/limits.hpp"
 
@@ -108,18 +109,21 @@ std::vector<int> Emitter::follow(const Plan* before, const Plan& plan, double no
     const std::vector<Source> old_sources = std::exchange(sources_, std::vector<Source>(generators.size()));
     std::vector<int> new_indices(old_sources.size(), removed);
     begin(births);
+    const bool reread = before != nullptr && !before->system().same_identity(plan.system());
+    const auto forebears = forebears_of<Generator>(
+        generators, before != nullptr ? before->system().generators : std::span<const Generator>(), reread);
     for (std::size_t i = 0; i < generators.size(); ++i) {
         const Generator& generator = generators[i];
         bool is_new = true;
-        for (std::size_t old = 0; old < old_sources.size() && is_new; ++old) {
-            const Generator& former = before->system().generators[old];
-            if (new_indices[old] != removed || !former.same_identity(generator)) continue;
+        if (const std::optional<std::size_t> old = forebears[i]) {
+            const Generator& former = before->system().generators[*old];
             const bool at_once = generator.initial_count() > 0 || former.initial_count() > 0;
             const bool reseeded = before->scene->get("seed") != plan.scene->get("seed") && !generator.is_body();
-            if (at_once && (reseeded || !places_alike(former, generator))) continue;
-            sources_[i] = old_sources[old];
-            new_indices[old] = static_cast<int>(i);
-            is_new = false;
+            is_new = at_once && (reseeded || !places_alike(former, generator));
+            if (!is_new) {
+                sources_[i] = old_sources[*old];
+                new_indices[*old] = static_cast<int>(i);
+            }
         }
         Source& source = sources_[i];
         source.stream = static_cast<std::uint32_t>(mix_bits(plan.stream + i + 1));

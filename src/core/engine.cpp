@@ -16,24 +16,27 @@ double Engine::force_evaluations() {
 }
 
 void Engine::take_over(Engine& other) {
-    plan_ = other.plan_;
+    other.settle();
+    plan_ = other.resumption_ ? other.resumption_->plan : other.plan_;
+    emitter_ = other.resumption_ ? other.resumption_->emitter : other.emitter_;
+    failure_ = other.resumption_ ? std::nullopt : other.failure_;
+    fallback_ = other.resumption_ ? other.failure_.value_or(Failure{}).cause : other.fallback_;
     terms_ = other.terms_;
-    emitter_ = other.emitter_;
     time_ = other.time_;
     slices_ = other.slices_;
     particle_steps_ = other.particle_steps();
-    failure_ = other.failure_;
+    if (on_gpu() && !failure_) resumption_ = {plan_, emitter_};
     guard_memory(time_, [&] { load(other.particles()); });
 }
 
 void Engine::guard_memory(double time, const std::function<void()>& work) {
+    const std::size_t system = plan_ ? plan_->index : 0;
     try {
         work();
     } catch (const RunError& error) {
-        failure_ = {plan_->index, time, {}, error.what(), true};
+        failure_ = {system, time, {}, error.what(), true};
     } catch (const std::bad_alloc&) {
-        failure_ = {
-            plan_->index, time, {}, "there is no memory for more particles; lower the count, rate or lifespan", true};
+        failure_ = {system, time, {}, "there is no memory for more particles; lower the count, rate or lifespan", true};
     }
 }
 
@@ -73,6 +76,7 @@ void Engine::start_forces(const std::vector<std::size_t>& indices) {
 }
 
 void Engine::configure(std::shared_ptr<const Plan> plan, double now) {
+    settle();
     const std::shared_ptr<const Plan> before = std::exchange(plan_, std::move(plan));
     if (std::exchange(edit_failed_, false)) failure_.reset();
     const bool halted = failure_.has_value();
@@ -82,6 +86,8 @@ void Engine::configure(std::shared_ptr<const Plan> plan, double now) {
         time_ = now;
     }
     const std::vector<std::size_t> fresh = adopt_terms();
+    resumption_.reset();
+    if (on_gpu() && !halted) resumption_ = {before, emitter_};
     guard_memory(now, [&] { rearrange(emitter_.follow(before.get(), *plan_, time_, births_), before.get()); });
     edit_failed_ = failure_ && !halted;
     if (!failure_) start_forces(fresh);
@@ -95,7 +101,8 @@ Sample Engine::sample(const Selection& selection, std::optional<Quantity> quanti
         Workspace<T> workspace;
         Vectors<T> values;
         if (quantity && particles.count > 0) {
-            const ForceSum<T> sum = forces_at(std::span<const Term>(terms_), particles, time_, workspace, threads_);
+            const ForceSum<T> sum =
+                forces_at(std::span<const Term>(terms_), particles, view.time(), workspace, threads_);
             values = workspace.vectors();
             sum.evaluate(*quantity, values);
         }

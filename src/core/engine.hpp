@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/emitter.hpp"
+#include "core/pace.hpp"
 #include "core/plan.hpp"
 
 namespace motes {
@@ -19,7 +20,8 @@ public:
     virtual ~Engine() = default;
     virtual std::unique_ptr<Engine> clone() const = 0;
 
-    /// Carries on from another engine, of any kind and precision. configure() must follow.
+    /// Carries on from another engine, of any kind and precision, and from just before its fault if that can_resume().
+    /// configure() must follow.
     void take_over(Engine& other);
     void configure(std::shared_ptr<const Plan> plan, double now);
 
@@ -30,6 +32,15 @@ public:
     virtual void abandon() {}
 
     virtual bool on_gpu() const { return false; }
+    /// Waits for work that was left to a device, and takes up its counts and failures.
+    virtual void settle() {}
+    /// Gives up what it holds on a device, and is then fit only to be destroyed.
+    virtual void release() {}
+    /// Whether its device failed it before any particle was changed, so that the CPU can take over.
+    bool can_resume() const { return resumption_.has_value(); }
+    /// Why it took over from a device; or empty.
+    const std::string& fallback() const { return fallback_; }
+
     virtual std::size_t count() = 0;
     /// A cheap upper bound on count().
     virtual std::size_t slots() const = 0;
@@ -40,6 +51,8 @@ public:
     double force_evaluations();
     virtual ParticleView select(const Selection& selection) = 0;
     ParticleView particles() { return select({}); }
+    /// All the particles in order, in as many pieces as spares the machine's memory.
+    virtual void for_each_piece(const std::function<void(const ParticleView&)>& visit) { visit(particles()); }
     Sample sample(const Selection& selection, std::optional<Quantity> quantity = {});
 
     const Plan& plan() const { return *plan_; }
@@ -59,8 +72,14 @@ protected:
     /// Those that are not yet in `particle_steps_`.
     virtual double uncounted_steps() const { return 0; }
 
-    /// Runs `work`, and halts the system if that runs out of memory.
+    /// Runs `work`, and halts the system if that runs out of memory or its device fails.
     void guard_memory(double time, const std::function<void()>& work);
+
+    /// What a change had altered by the time that it needed the device.
+    struct Resumption {
+        std::shared_ptr<const Plan> plan;
+        Emitter emitter;
+    };
 
     int threads_;
     std::shared_ptr<const Plan> plan_;
@@ -73,21 +92,44 @@ protected:
     double particle_steps_ = 0;
     double varying_evaluations_ = 0;
     std::optional<Failure> failure_;
+    std::optional<Resumption> resumption_;  ///< Set on a device from the start of a change until it alters particles.
 
 private:
     std::vector<std::size_t> adopt_terms();
     void start_forces(const std::vector<std::size_t>& indices);
 
     bool edit_failed_ = false;
+    std::string fallback_;
 };
 
 /// Somewhere other than the CPU to run systems.
 class Backend {
 public:
     virtual ~Backend() = default;
-    /// Whether it takes this system. Throws InputError if it must and cannot.
-    virtual bool takes(const Plan& plan) const = 0;
+    virtual const std::string& device() const = 0;
+    /// Whether it takes this system. Throws if it must and cannot.
+    virtual bool takes(const Plan& plan) = 0;
     virtual std::unique_ptr<Engine> make_engine(int threads) = 0;
+    /// Whether the CPU may go on with a system that it has failed.
+    virtual bool gives_up(const Failure& failure) = 0;
+
+    /// The device's time for the steps left to it, less the time spent waiting for them.
+    std::atomic<double> unseen_seconds = 0;
+};
+
+/// Times steps by what they cost a device too, whether or not they are waited for.
+class StepStopwatch {
+public:
+    explicit StepStopwatch(const Simulation& simulation)
+        : backend_(simulation.options().backend.get()), unseen_before_(unseen()) {}
+    double seconds() const { return std::max(wall_.seconds() + unseen() - unseen_before_, 1e-9); }
+
+private:
+    double unseen() const { return backend_ != nullptr ? backend_->unseen_seconds.load() : 0; }
+
+    const Backend* backend_;
+    double unseen_before_;
+    Stopwatch wall_;
 };
 
 std::unique_ptr<Engine> make_cpu_engine(bool in_float, int threads);

@@ -6,9 +6,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/abandonment.hpp"
 #include "core/engine.hpp"
 #include "core/float_fit.hpp"
 #include "core/force_types.hpp"
+#include "core/lineage.hpp"
 #include "core/parallel.hpp"
 #include "core/stability.hpp"
 
@@ -32,6 +34,17 @@ void hold(Plan& plan, const command::Grab& grab) {
     const double h = plan.scene->real("dt") / static_cast<double>(plan.substeps);
     plan.add(grab_force(grab.id, grab.target, (plan.method() == Integrator::Method::implicit ? 30 : 0.22) / h));
     plan.held = grab.id;
+}
+
+/// Moves a system to the CPU if its device has failed it, unless the back end insists. configure() must then follow.
+bool rescue(std::unique_ptr<Engine>& engine, const SimulationOptions& options) {
+    const std::optional<Failure>& failure = engine->failure();
+    if (!failure || !engine->can_resume() || !options.backend->gives_up(*failure)) return false;
+    std::unique_ptr<Engine> on_cpu = make_cpu_engine(true, options.threads);
+    on_cpu->take_over(*engine);
+    engine->release();
+    engine = std::move(on_cpu);
+    return true;
 }
 
 constexpr std::size_t hash_chunk = 1024;
@@ -75,7 +88,10 @@ Simulation::Simulation(const Simulation& other)
       steps_(other.steps_),
       pointer_(other.pointer_),
       grab_(other.grab_) {
-    for (const auto& engine : other.engines_) engines_.push_back(engine->clone());
+    for (const auto& engine : other.engines_) {
+        engine->settle();
+        engines_.push_back(engine->clone());
+    }
 }
 
 Simulation::Simulation(Simulation&& other) noexcept = default;
@@ -84,6 +100,7 @@ Simulation& Simulation::operator=(const Simulation& other) { return *this = Simu
 Simulation::~Simulation() = default;
 
 void Simulation::configure(std::shared_ptr<const Scene> scene) {
+    const Abandonment abandonment(options_.abandoned);
     // Whatever can refuse the scene comes before anything changes.
     if (scene != scene_) check_float_fit(*scene, scene_.get());
     struct Change {
@@ -92,19 +109,17 @@ void Simulation::configure(std::shared_ptr<const Scene> scene) {
         bool on_gpu;
     };
     std::vector<Change> changes;
-    std::vector<bool> taken(engines_.size());
+    const bool reread = scene_ && !scene->same_identity(*scene_) && scene->get("title") == scene_->get("title");
+    const auto forebears =
+        forebears_of<System>(scene->systems, scene_ ? scene_->systems : std::span<const System>(), reread);
     for (std::size_t i = 0; i < scene->systems.size(); ++i) {
-        std::unique_ptr<Engine>* engine = nullptr;
-        for (std::size_t probe = 0; probe < engines_.size() && engine == nullptr; ++probe) {
-            const std::size_t old = (i + probe) % engines_.size();
-            if (taken[old] || !scene_->systems[old].same_identity(scene->systems[i])) continue;
-            taken[old] = true;
-            engine = &engines_[old];
-        }
+        const std::optional<std::size_t> forebear = forebears[i];
+        std::unique_ptr<Engine>* engine = forebear ? &engines_[*forebear] : nullptr;
         auto plan = std::make_shared<Plan>(scene, i, options_, pointer_);
         plan->substeps = substeps_for(*plan, engine != nullptr ? engine->get() : nullptr);
         if (grab_ && grab_->system == i) hold(*plan, *grab_);
-        changes.push_back({plan, engine, options_.backend && options_.backend->takes(*plan)});
+        const bool has_fallen_back = engine != nullptr && !(*engine)->fallback().empty();
+        changes.push_back({plan, engine, options_.backend && !has_fallen_back && options_.backend->takes(*plan)});
     }
 
     std::vector<std::unique_ptr<Engine>> engines;
@@ -116,11 +131,16 @@ void Simulation::configure(std::shared_ptr<const Scene> scene) {
         engines.push_back(on_gpu ? options_.backend->make_engine(options_.threads)
                                  : make_cpu_engine(plan->in_float, options_.threads));
         if (old != nullptr) engines.back()->take_over(**old);
+        rescue(engines.back(), options_);
     }
     engines_ = std::move(engines);
     scene_ = std::move(scene);
     if (scene_->real("dt") != clock_.dt) clock_ = {time(), scene_->real("dt")};
-    for (std::size_t i = 0; i < engines_.size(); ++i) engines_[i]->configure(changes[i].plan, time());
+    for (std::size_t i = 0; i < engines_.size(); ++i) {
+        do {
+            engines_[i]->configure(changes[i].plan, time());
+        } while (rescue(engines_[i], options_));
+    }
     for (const auto& engine : engines_) {
         if (engine->edit_failed()) throw RunError(engine->failure()->cause);
     }
@@ -150,6 +170,13 @@ void Simulation::advance_independent(const Clock& clock, std::int64_t count) {
         Engine& engine = *engines_[i];
         if (engine.plan().needs_attempts() || small_[i] != small) return;
         engine.advance(clock, count);
+        if (!rescue(engines_[i], options_)) return;
+        Engine& heir = *engines_[i];
+        heir.configure(std::make_shared<const Plan>(heir.plan()), heir.time());
+        const std::int64_t done = std::llround((heir.time() - clock.time()) / clock.dt);
+        Clock rest = clock;
+        rest.ticks += done;
+        heir.advance(rest, count - done);
     };
     small_.resize(engines_.size());
     for (std::size_t i = 0; i < engines_.size(); ++i) small_[i] = is_small(*engines_[i]);
@@ -225,9 +252,11 @@ std::uint64_t Simulation::hash() const {
     std::atomic<std::uint64_t> hash = 0;
     for (const auto& engine : engines_) {
         hash = mix_bits(hash + 1);
-        engine->particles().visit([&](const auto& p) {
-            parallel_chunks(p.count, hash_chunk, options_.threads,
-                            [&](std::size_t first, std::size_t count) { hash += hash_of(p, first, count); });
+        engine->for_each_piece([&](const ParticleView& piece) {
+            piece.visit([&](const auto& p) {
+                parallel_chunks(p.count, hash_chunk, options_.threads,
+                                [&](std::size_t first, std::size_t count) { hash += hash_of(p, first, count); });
+            });
         });
     }
     return hash;

@@ -4,14 +4,13 @@
 
 namespace motes::gl {
 
-/// Whether the machine shows a graphics card at all. Far quicker than starting a context to find a software renderer.
-bool has_graphics_device();
-
-/// An OpenGL context that needs no display, on the first EGL device that gives one. It is current while it lives.
+/// An OpenGL context that needs no display. It is current while it lives.
 class HeadlessContext {
 public:
-    /// Throws RunError.
-    HeadlessContext();
+    /// On the device that choose_device() finds for `wish`. A debug context reports all that the driver notices.
+    explicit HeadlessContext(const std::string& wish = {}, bool debug = false);
+    /// On an EGL device. Throws RunError if that has no OpenGL 3.3.
+    HeadlessContext(void* device, bool debug);
     HeadlessContext(const HeadlessContext&) = delete;
     HeadlessContext& operator=(const HeadlessContext&) = delete;
     ~HeadlessContext();
@@ -19,8 +18,6 @@ public:
     const Capabilities& capabilities() const { return capabilities_; }
 
 private:
-    bool try_device(void* device);
-
     void* display_ = nullptr;
     void* context_ = nullptr;
     Capabilities capabilities_;

@@ -19,20 +19,20 @@ void Texture::bind(int unit, GLenum target) const {
     glBindTexture(target, name());
 }
 
-void Buffer::reserve(std::size_t bytes) {
+void Buffer::reserve(std::size_t bytes, GLenum usage) {
     if (bytes <= bytes_) return;
     bytes_ = 0;
     glBindBuffer(GL_COPY_WRITE_BUFFER, name());
-    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_COPY);
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, usage);
     check_errors();
     bytes_ = bytes;
 }
 
-void Buffer::copy_from(const Buffer& other) {
-    reserve(other.bytes_);
-    glBindBuffer(GL_COPY_READ_BUFFER, other.name());
+void Buffer::copy(const Buffer& source, std::size_t bytes, std::size_t from, std::size_t to) const {
+    glBindBuffer(GL_COPY_READ_BUFFER, source.name());
     glBindBuffer(GL_COPY_WRITE_BUFFER, name());
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, static_cast<GLsizeiptr>(other.bytes_));
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(from),
+                        static_cast<GLintptr>(to), static_cast<GLsizeiptr>(bytes));
 }
 
 void Buffer::zero() const {

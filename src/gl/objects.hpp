@@ -29,6 +29,7 @@ private:
 };
 
 using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
+using Query = Object<glGenQueries, glDeleteQueries>;
 
 class Texture : public Object<glGenTextures, glDeleteTextures> {
 public:
@@ -40,7 +41,7 @@ public:
 class Buffer : public Object<glGenBuffers, glDeleteBuffers> {
 public:
     /// Loses the contents if it must grow. Throws RunError.
-    void reserve(std::size_t bytes);
+    void reserve(std::size_t bytes, GLenum usage = GL_DYNAMIC_COPY);
     std::size_t bytes() const { return bytes_; }
 
     template <class T>
@@ -54,12 +55,8 @@ public:
         if (all.size_bytes() > bytes_) reserve(all.size_bytes() + bytes_ / 2);
         write(all);
     }
-    template <class T>
-    void read(std::span<T> values, std::size_t first = 0) const {
-        glBindBuffer(GL_COPY_READ_BUFFER, name());
-        glGetBufferSubData(GL_COPY_READ_BUFFER, first * sizeof(T), values.size_bytes(), values.data());
-    }
-    void copy_from(const Buffer& other);
+    /// Offsets are in bytes.
+    void copy(const Buffer& source, std::size_t bytes, std::size_t from = 0, std::size_t to = 0) const;
     /// Needs OpenGL 4.3.
     void zero() const;
 

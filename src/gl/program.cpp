@@ -20,6 +20,12 @@ std::string with_includes(std::string source) {
     return source;
 }
 
+/// The first line of a driver's complaint.
+RunError refusal(const std::string& log) {
+    return RunError(
+        fmt::format("the graphics driver refused a shader ({})", log.substr(0, log.find_first_of({'\n', '\0'}))));
+}
+
 void attach(GLuint program, GLenum stage, const std::string& source) {
     const GLuint shader = glCreateShader(stage);
     const char* text = source.c_str();
@@ -31,12 +37,12 @@ void attach(GLuint program, GLenum stage, const std::string& source) {
     glGetShaderInfoLog(shader, static_cast<GLsizei>(log.size()), nullptr, log.data());
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    if (compiled == 0) throw RunError(fmt::format("a shader does not compile on this driver: {}", log.c_str()));
+    if (compiled == 0) throw refusal(log);
 }
 
 }  // namespace
 
-Program::Program(const std::string& source, bool compute, bool needs_compute_version) : name_(glCreateProgram()) {
+Program::Program(const std::string& source, bool compute, bool needs_compute_version) : Program() {
     const std::string version = compute || needs_compute_version ? "#version 430 core\n" : "#version 330 core\n";
     const std::string body = with_includes(source);
     if (compute) {
@@ -53,12 +59,14 @@ Program::Program(const std::string& source, bool compute, bool needs_compute_ver
     if (linked != 0) return;
     std::string log(2000, '\0');
     glGetProgramInfoLog(name_, static_cast<GLsizei>(log.size()), nullptr, log.data());
-    throw RunError(fmt::format("a shader does not link on this driver: {}", log.c_str()));
+    throw refusal(log);
 }
 
 void Program::run(std::size_t count) const {
     if (count == 0) return;
     set("count", static_cast<unsigned>(count));
+    // Without this, a driver may let it overwrite what an earlier draw has yet to read.
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     glDispatchCompute(static_cast<GLuint>((count + group_size - 1) / group_size), 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
                     GL_BUFFER_UPDATE_BARRIER_BIT);

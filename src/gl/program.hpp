@@ -45,10 +45,13 @@ public:
         glUniform1iv(location(name), static_cast<GLsizei>(values.size()), values.data());
     }
 
-    /// Runs a compute shader whose uniform `count` bounds the invocations. Later commands see what it writes.
+    /// Runs a compute shader whose uniform `count` bounds the invocations. It starts after earlier
+    /// commands have read their data, and later ones see what it writes.
     void run(std::size_t count) const;
 
 private:
+    /// Once this has run, the destructor follows even a refusal.
+    Program() : name_(glCreateProgram()) {}
     GLint location(const char* name) const { return glGetUniformLocation(name_, name); }
 
     GLuint name_;

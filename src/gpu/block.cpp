@@ -46,14 +46,33 @@ std::string BlockLayout::defines() const {
     define("PREVIOUS", previous(), optional.previous);
     define("ENERGY", energy(), optional.energy);
     define("COLUMNS", columns());
+    define("SLOT_BITS", slot_bits);
     return text;
 }
 
 std::size_t BlockLayout::max_capacity(const gl::Capabilities& can) const {
-    // Small enough that a part-filled block wastes little, and a power of two for the depth sort.
-    constexpr std::size_t largest = std::size_t{1} << 21U;
+    constexpr std::size_t largest = std::size_t{1} << slot_bits;
     return std::bit_floor(std::min(
         {largest, can.buffer_words / columns(), can.has_compute ? can.work_groups * gl::group_size : largest}));
+}
+
+void BlockLayout::unpack(std::span<const std::uint32_t> rows, Particles<float>& particles) const {
+    std::vector<std::pair<std::uint64_t, const std::uint32_t*>> order;
+    order.reserve(rows.size() / columns());
+    for (const std::uint32_t* row = rows.data(); row < rows.data() + rows.size(); row += columns())
+        order.emplace_back(row[id] | std::uint64_t{row[id + 1]} << 32U, row);
+    // Rows come in long runs of rising ids, which a merge sort is quick to join.
+    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
+    particles.optional = optional;
+    resize(particles, order.size());
+    for (std::size_t i = 0; const auto& [whole_id, row] : order) {
+        const auto real = [words = row](std::size_t index) { return std::bit_cast<float>(words[index]); };
+        for_each_real_column(particles, [&](std::size_t index, Column<float>& column) { column[i] = real(index); });
+        particles.birth[i] = static_cast<double>(real(birth)) + real(birth + 1);
+        particles.style[i] = row[style];
+        particles.id[i++] = whole_id;
+    }
+    pad(particles);
 }
 
 glm::vec2 split_time(double time) {
@@ -104,26 +123,15 @@ void Block::append(const HostBlock& host) {
     used += host.count;
 }
 
-void Block::download(Particles<float>& particles) const {
-    if (used == 0) return;
-    const std::size_t first = particles.count;
-    resize(particles, first + used);
-    for_each_real_column(particles, [&](std::size_t index, Column<float>& column) {
-        buffer.read(std::span(&column[first], used), index * capacity);
-    });
-    buffer.read(std::span(&particles.style[first], used), BlockLayout::style * capacity);
-    Column<std::uint32_t> low(used);
-    Column<std::uint32_t> high(used);
-    const auto read_pair = [&](std::size_t index) {
-        buffer.read(std::span(low), index * capacity);
-        buffer.read(std::span(high), (index + 1) * capacity);
-    };
-    read_pair(BlockLayout::id);
-    for (std::size_t i = 0; i < used; ++i) particles.id[first + i] = low[i] | std::uint64_t{high[i]} << 32U;
-    read_pair(BlockLayout::birth);
-    for (std::size_t i = 0; i < used; ++i) {
-        particles.birth[first + i] = static_cast<double>(std::bit_cast<float>(low[i])) + std::bit_cast<float>(high[i]);
-    }
+Block Block::copy(std::size_t new_capacity) const {
+    constexpr std::size_t word = sizeof(std::uint32_t);
+    Block other;
+    other.reset(layout, new_capacity);
+    for (std::size_t index = 0; index < layout.columns(); ++index)
+        other.buffer.copy(buffer, word * used, word * index * capacity, word * index * other.capacity);
+    other.used = used;
+    other.free = free;
+    return other;
 }
 
 void Block::bind(const gl::Program& program) const {

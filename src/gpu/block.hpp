@@ -22,6 +22,8 @@ struct BlockLayout {
         free_slots = id + 2,
         end
     };
+    /// Number the slots of the largest block, which is small enough that growing one needs little spare memory.
+    static constexpr unsigned slot_bits = 21;
     OptionalColumns optional;
 
     std::size_t rest() const { return end; }
@@ -33,11 +35,15 @@ struct BlockLayout {
     std::string defines() const;
     /// The most particles in a block, within the driver's limits on buffers and work groups.
     std::size_t max_capacity(const gl::Capabilities& can) const;
+    /// From a row of all its columns for each particle, to the order of ids.
+    void unpack(std::span<const std::uint32_t> rows, Particles<float>& particles) const;
     bool operator==(const BlockLayout&) const = default;
 };
 
 /// A time as two floats that add up to it, since shaders for OpenGL 3.3 have no double.
 glm::vec2 split_time(double time);
+/// The low word, and the high one.
+inline glm::uvec2 split_id(std::uint64_t id) { return {id & 0xffffffffU, id >> 32U}; }
 
 /// Some columns of some particles in main memory, in a block's form.
 struct HostBlock {
@@ -60,10 +66,13 @@ struct Block {
     /// Empties it. Throws RunError.
     void reset(const BlockLayout& new_layout, std::size_t new_capacity);
     void append(const HostBlock& host);
-    /// Appends all its used slots. A free one has a negative lifespan.
-    void download(Particles<float>& particles) const;
+    /// The same particles in a block of this capacity. Throws RunError.
+    Block copy(std::size_t new_capacity) const;
     /// As the storage buffer of a compute shader.
     void bind(const gl::Program& program) const;
 };
+
+/// A frame that is being drawn shares them.
+using SharedBlocks = std::vector<std::shared_ptr<Block>>;
 
 }  // namespace motes

@@ -29,11 +29,11 @@ std::string operation(Op op, const std::string& a, const std::string& b) {
                                                       {Op::sqrt, "sqrt({0})"},
                                                       {Op::abs, "abs({0})"},
                                                       {Op::floor, "floor({0})"},
-                                                      {Op::sin, "sin({0})"},
-                                                      {Op::cos, "cos({0})"},
+                                                      {Op::sin, "turned_sine({0}, 0)"},
+                                                      {Op::cos, "turned_sine({0}, 1)"},
                                                       {Op::exp, "exp({0})"},
                                                       {Op::log, "log({0})"},
-                                                      {Op::tanh, "tanh(clamp({0}, -15.0, 15.0))"}};
+                                                      {Op::tanh, "hyperbolic_tangent({0})"}};
     return fmt::format(fmt::runtime(forms.at(op)), a, b);
 }
 
@@ -52,6 +52,18 @@ public:
         return at;
     }
 
+    /// The name of a variable that holds this number. A software renderer would read it anew in each round of a loop.
+    std::string argument(std::size_t at, bool is_vector = false) {
+        line(fmt::format("{} argument{};", is_vector ? "vec3" : "float", at));
+        loads_ += fmt::format("argument{0} = {1}({0});\n", at, is_vector ? "vector_at" : "number");
+        return fmt::format("argument{}", at);
+    }
+
+    ShaderSource finish() {
+        line(fmt::format("void load_arguments() {{\n{}}}", loads_));
+        return source;
+    }
+
     /// ", first, second, ..." for the parameters of one group.
     std::string arguments(const Settings& settings, std::string_view group = {}) {
         std::size_t at = place(settings.arguments(group));
@@ -59,7 +71,11 @@ public:
         for (const Parameter& parameter : settings.schema().parameters) {
             if (parameter.group != group) continue;
             const bool is_vector = parameter.kind == Kind::vector || parameter.kind == Kind::direction;
-            text += fmt::format(", {}({})", is_vector ? "vector_at" : "number", at);
+            // A default of 0 or infinity leaves a feature off. Written out, it lets the compiler drop that branch.
+            const float value = source.numbers[at];
+            const bool is_off = group.empty() && parameter.kind == Kind::real && (value == 0 || std::isinf(value)) &&
+                                settings.get(parameter.name) == parameter.initial;
+            text += ", " + (is_off ? literal(value) : argument(at, is_vector));
             at += is_vector ? 3 : 1;
         }
         return text;
@@ -80,7 +96,7 @@ public:
                                 node.op == Op::constant ? literal(node.value)
                                 : node.op == Op::input  ? inputs.at(node.index())
                                 : node.op == Op::parameter
-                                    ? fmt::format("number({})", first_parameter + node.index())
+                                    ? argument(first_parameter + node.index())
                                     : operation(node.op, fmt::format("n{}", node.a), fmt::format("n{}", node.b)));
         }
         line(fmt::format("vec3 {}_force(Particle p) {{\n{}return vec3(n{}, n{}, n{});\n}}", name, body, roots[0],
@@ -137,6 +153,9 @@ public:
         add_stage(tableau.result);
         line("return q;\n}");
     }
+
+private:
+    std::string loads_;
 };
 
 int shape_kinds_of(const Plan& plan) {
@@ -166,12 +185,11 @@ ShaderSource step_source(const Plan& plan) {
     assembler.define("HAS_PINS", plan.has_pins);
     assembler.add_forces(plan);
     assembler.add_integrator(plan.tableau);
-    assembler.line("Particle constrain(Particle p) {");
-    for (const Constraint& constraint : plan.system().constraints) {
-        assembler.line(fmt::format("p = {}_constraint(p{});", constraint.type(), assembler.arguments(constraint)));
-    }
-    assembler.line("return p;\n}");
-    return assembler.source;
+    std::string constraints;
+    for (const Constraint& constraint : plan.system().constraints)
+        constraints += fmt::format("p = {}_constraint(p{});\n", constraint.type(), assembler.arguments(constraint));
+    assembler.line(fmt::format("Particle constrain(Particle p) {{\n{}return p;\n}}", constraints));
+    return assembler.finish();
 }
 
 ShaderSource birth_source(const Generator& generator, const OptionalColumns& optional) {
@@ -184,7 +202,7 @@ ShaderSource birth_source(const Generator& generator, const OptionalColumns& opt
     }
     assembler.line(fmt::format("Newborn give_birth(Draws d, float time) {{ return newborn(d, {}{}); }}", site,
                                assembler.arguments(generator, "birth")));
-    return assembler.source;
+    return assembler.finish();
 }
 
 }  // namespace motes

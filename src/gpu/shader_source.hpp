@@ -7,7 +7,8 @@ namespace motes {
 /// Half of the 64 KiB uniform block that desktop drivers give.
 inline constexpr std::size_t max_shader_numbers = 8192;
 
-/// The part of a shader that depends on the scene. Values stand only in `numbers`, so changing one compiles nothing.
+/// The part of a shader that depends on the scene. Values stand in `numbers`, so a slider compiles nothing, except as
+/// it first leaves a default of 0 or infinity.
 struct ShaderSource {
     std::string preamble;
     std::vector<float> numbers;

@@ -101,7 +101,7 @@ std::vector<std::array<std::uint32_t, 2>> all_springs(const Simulation& simulati
     for (std::size_t system = 0; system < simulation.scene().systems.size(); ++system) {
         for (const Link& link : simulation.topology(system)->springs)
             springs.push_back({first + link.first, first + link.second});
-        first += static_cast<std::uint32_t>(simulation.particles(system).size());
+        first += static_cast<std::uint32_t>(simulation.engine(system).count());
     }
     return springs;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine.hpp"
 #include "core/packing.hpp"
 #include "core/parallel.hpp"
 #include "io/files.hpp"
@@ -54,13 +55,12 @@ template <class Put>
 void write_particles(OutputFile& file, const Simulation& simulation, std::size_t most_bytes, const Put& put) {
     const std::size_t chunk = (std::size_t{1} << 19U) / most_bytes;
     for (std::uint32_t system = 0; system < simulation.scene().systems.size(); ++system) {
-        const ParticleView view = simulation.particles(system);
         const auto& generators = simulation.scene().systems[system].generators;
-        view.visit([&]<class T>(const Particles<T>& particles) {
+        const auto write = [&]<class T>(const Particles<T>& particles, double time) {
             const std::vector<Appearance> appearances(generators.begin(), generators.end());
             thread_local Column<char> buffer;
             const auto fill = [&](std::size_t index) {
-                const Exported<T> exported(particles, system, view.time(), appearances);
+                const Exported<T> exported(particles, system, time, appearances);
                 const std::size_t end = std::min((index + 1) * chunk, particles.count);
                 buffer.resize(chunk * most_bytes);
                 char* cursor = buffer.data();
@@ -70,6 +70,9 @@ void write_particles(OutputFile& file, const Simulation& simulation, std::size_t
             parallel_then_in_order((particles.count + chunk - 1) / chunk, simulation.options().threads, fill, [&] {
                 file.write({buffer.data(), buffer.size()});
             });
+        };
+        simulation.engine(system).for_each_piece([&](const ParticleView& piece) {
+            piece.visit([&](const auto& particles) { write(particles, piece.time()); });
         });
     }
 }

@@ -3,7 +3,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "gpu/gpu_backend.hpp"
+#include "gpu/block_store.hpp"
 #include "render/colors.hpp"
 #include "render/framing.hpp"
 
@@ -134,7 +134,7 @@ double add_springs(Layer& layer, const ParticleView& particles, const Topology& 
 void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, const View& view,
                     const gl::Capabilities& can) {
     const System& system = engine.plan().system();
-    layer.device = engine.on_gpu() ? blocks_of(engine) : std::vector<std::shared_ptr<Block>>{};
+    layer.device = engine.on_gpu() ? store_of(engine).blocks() : SharedBlocks{};
     layer.layout = {engine.plan().optional};
     layer.ages = engine.plan().mortal || engine.slots() != layer.count;
     const std::size_t capacity = layer.layout.max_capacity(can);

@@ -13,9 +13,9 @@ struct Layer {
     std::size_t count = 0;
     bool ages = false;  ///< Whether lifespans matter to the picture.
     BlockLayout layout;
-    std::vector<HostBlock> host;                 ///< From the CPU,
-    std::vector<std::shared_ptr<Block>> device;  ///< or where the GPU keeps them.
-    std::vector<Segment> lines;                  ///< Trails, springs and vectors.
+    std::vector<HostBlock> host;  ///< From the CPU,
+    SharedBlocks device;          ///< or where the GPU keeps them.
+    std::vector<Segment> lines;   ///< Trails, springs and vectors.
     Mesh surface;
     std::uint32_t sample_stride = 1;  ///< Above 1, vectors and trails are drawn for one particle in this many.
 };

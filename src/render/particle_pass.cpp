@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <numeric>
 
 #include "core/packing.hpp"
 #include "motes/limits.hpp"
@@ -19,7 +18,7 @@ constexpr double splat_density = 0.025;
 /// In a system. For fewer, starting the compute shader costs more.
 constexpr std::size_t fewest_splatted = 128;
 
-enum TextureUnit { words_unit, order_unit, sheet_unit, depth_unit };
+enum TextureUnit { words_unit, order_unit, sheet_unit, depth_unit, first_block_unit };
 
 bool can_splat(const System& system) { return system.text("shape") == "soft" && system.text("blend") != "alpha"; }
 
@@ -44,8 +43,10 @@ Image premultiplied(Image image) {
 
 }  // namespace
 
-void ParticlePass::upload(const Frame& frame) {
+void ParticlePass::begin(const Frame& frame) {
+    splatter_.discard();
     if (uploaded_ == frame.identity) return;
+    uploaded_.reset();
     blocks_.resize(frame.layers.size());
     splattable_ = 0;
     for (std::size_t system = 0; system < blocks_.size(); ++system) {
@@ -105,44 +106,53 @@ void ParticlePass::bind_sheet(const System& system, const gl::Program& program) 
     program.set("sprite_grid", path.empty() ? glm::vec2(snowflake_grid) : glm::vec2(grid[0], grid[1]));
 }
 
-/// A radix sort from far to near. Equal depths stay in order of id.
-void ParticlePass::sort_on_host(const Pass& pass, const HostBlock& host) {
-    const glm::vec3 toward = pass.camera.toward_camera();
-    pairs_.resize(host.count);
-    spare_pairs_.resize(host.count);
-    for (std::uint32_t i = 0; i < host.count; ++i) {
-        float height = 0;
-        for (int axis = 0; axis < 3; ++axis)
-            height += toward[axis] * std::bit_cast<float>(host.column(BlockLayout::position + axis)[i]);
-        const auto bits = std::bit_cast<std::uint32_t>(height);
-        pairs_[i] = {i, std::signbit(height) ? ~bits : bits | 0x80000000U};
+const gl::Program& ParticlePass::use_quads(const Pass& pass, std::size_t index, std::span<const Block* const> blocks) {
+    const bool several = blocks.size() > 1;
+    const gl::Program& program =
+        use(pass, "quads.glsl", index, several ? fmt::format("#define BLOCKS {}\n", blocks.size()) : "");
+    const System& system = pass.frame.scene->systems[index];
+    if (system.text("shape") == "sprite") bind_sheet(system, program);
+    program.set("order_stride", 0);
+    // The sampler must have a buffer even where it is not read.
+    blocks[0]->buffer.bind_texels(order_unit, GL_R32UI);
+    bind_for_drawing(*blocks[0], program);
+    for (std::size_t i = 0; i < blocks.size() && several; ++i) {
+        const int unit = first_block_unit + static_cast<int>(i);
+        blocks[i]->buffer.bind_texels(unit, GL_R32UI);
+        program.set(fmt::format("blocks[{}]", i).c_str(), unit);
+        program.set(fmt::format("capacities[{}]", i).c_str(), static_cast<int>(blocks[i]->capacity));
     }
-    for (std::uint32_t shift = 0; shift < 32; shift += 11) {
-        std::array<std::uint32_t, 2048> starts{};
-        for (const glm::uvec2& pair : pairs_) ++starts[pair.y >> shift & 2047U];
-        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-        for (const glm::uvec2& pair : pairs_) spare_pairs_[starts[pair.y >> shift & 2047U]++] = pair;
-        std::swap(pairs_, spare_pairs_);
-    }
-    order_.assign(pairs_);
+    return program;
 }
 
-void ParticlePass::sort_on_device(const Pass& pass, const Block& block) {
-    const auto length = static_cast<unsigned>(std::bit_ceil(block.used));
-    order_.reserve(length * sizeof(glm::uvec2));
-    order_.bind_storage(1);
-    const gl::Program& program = pass.use("sort.comp", block.layout.defines());
-    block.bind(program);
-    program.set("used", static_cast<unsigned>(block.used));
-    program.set("run", 0U);
-    program.run(length);
-    for (unsigned run = 2; run <= length; run *= 2) {
-        program.set("run", run);
-        for (unsigned gap = run / 2; gap > 0; gap /= 2) {
-            program.set("gap", gap);
-            program.run(length / 2);
-        }
+void ParticlePass::draw_sorted(const Pass& pass, std::size_t index, std::span<const Block* const> blocks) {
+    finish(pass);
+    const Layer& layer = pass.frame.layers[index];
+    const std::size_t most = DepthOrder::most_blocks(layer.layout, pass.can);
+    for (std::size_t first = 0; first < blocks.size(); first += most) {
+        const auto group = blocks.subspan(first, std::min(most, blocks.size() - first));
+        DepthOrder& order = orders_[{index, first}];
+        order.update(pass, group, layer.host.empty() ? layer.host : std::span(layer.host).subspan(first, group.size()));
+        use_quads(pass, index, group).set("order_stride", order.words_in_an_entry());
+        order.entries().bind_texels(order_unit, GL_R32UI);
+        std::size_t slots = 0;
+        for (const Block* block : group) slots += block->used;
+        glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * slots));
     }
+}
+
+void ParticlePass::draw_splatted(const Pass& pass, std::size_t index, const Block& block, const gl::Texture* depth) {
+    rely_on(Technique::splats, [&] {
+        if (depth != nullptr) depth->bind(depth_unit);
+        splatter_.splat(pass, use(pass, "splat.comp", index, depth != nullptr ? "#define OCCLUDED\n" : ""), block);
+    });
+    use_quads(pass, index, std::array{&block}).set("order_stride", 1);
+    splatter_.large().bind_texels(order_unit, GL_R32UI);
+    glDrawArraysIndirect(GL_TRIANGLES, nullptr);
+}
+
+void ParticlePass::finish(const Pass& pass) {
+    rely_on(Technique::splats, [&] { splatter_.resolve(pass); });
 }
 
 void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* depth) {
@@ -154,37 +164,30 @@ void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* 
     appearances_.assign(std::vector<Appearance>(system.generators.begin(), system.generators.end()));
     appearances_.bind_uniforms(0);
 
+    std::vector<const Block*> blocks;
+    for (const Block& block : blocks_[index]) blocks.push_back(&block);
+    for (const auto& block : layer.device) {
+        if (block->used > 0) blocks.push_back(block.get());
+    }
+    if (!pass.plain && system.text("blend") == "alpha") return draw_sorted(pass, index, blocks);
+
     const std::size_t pixels = static_cast<std::size_t>(pass.size.x) * pass.size.y;
-    const bool streaks = has_streaks(pass, system);
-    const bool sorted = !pass.plain && system.text("blend") == "alpha";
-    const bool splatted = !pass.plain && can_splat(system) && pass.can.has_compute &&
+    const bool splatted = can_splat(system) && pass.can.has_compute && pass.techniques.allow(Technique::splats) &&
                           3 * pixels <= pass.can.buffer_words && layer.count >= fewest_splatted &&
                           static_cast<double>(splattable_) >= splat_density * static_cast<double>(pixels);
-    if (sorted) splatter_.resolve(pass);
-
-    for (std::size_t i = 0; i < layer.device.size() + layer.host.size(); ++i) {
-        const Block& block = layer.device.empty() ? blocks_[index][i] : *layer.device[i];
-        const auto used = static_cast<GLsizei>(block.used);
-        if (used == 0) continue;
+    for (const Block* block : blocks) {
+        const auto used = static_cast<GLsizei>(block->used);
         if (pass.plain) {
-            bind_for_drawing(block, use(pass, "plain_particles.glsl", index));
+            bind_for_drawing(*block, use(pass, "plain_particles.glsl", index));
             glPointSize(std::round(3 * pass.ui_scale));
+            const bool streaks = has_streaks(pass, system);
             glDrawArrays(streaks ? GL_LINES : GL_POINTS, 0, streaks ? 2 * used : used);
-            continue;
+        } else if (splatted) {
+            draw_splatted(pass, index, *block, depth);
+        } else {
+            use_quads(pass, index, std::array{block});
+            glDrawArrays(GL_TRIANGLES, 0, 6 * used);
         }
-        if (sorted) layer.device.empty() ? sort_on_host(pass, layer.host[i]) : sort_on_device(pass, block);
-        order_.reserve((splatted ? block.capacity : 1) * sizeof(glm::uvec2));
-        if (splatted) {
-            if (depth != nullptr) depth->bind(depth_unit);
-            splatter_.splat(pass, use(pass, "splat.comp", index, depth != nullptr ? "#define OCCLUDED\n" : ""), block,
-                            order_);
-        }
-        const gl::Program& program = use(pass, "quads.glsl", index);
-        if (shape == "sprite") bind_sheet(system, program);
-        bind_for_drawing(block, program);
-        order_.bind_texels(order_unit, GL_R32UI);
-        program.set("ordered", static_cast<int>(sorted || splatted));
-        splatted ? glDrawArraysIndirect(GL_TRIANGLES, nullptr) : glDrawArrays(GL_TRIANGLES, 0, 6 * used);
     }
 }
 

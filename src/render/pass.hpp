@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/frame.hpp"
+#include "render/techniques.hpp"
 
 namespace motes {
 
@@ -8,6 +9,7 @@ namespace motes {
 struct Pass {
     gl::Programs& programs;
     const gl::Capabilities& can;
+    Techniques techniques;
     const Frame& frame;
     const Camera& camera;
     glm::ivec2 size;

@@ -2,6 +2,7 @@
 
 #include <glm/glm.hpp>
 
+#include "render/drawing_trial.hpp"
 #include "render/guides.hpp"
 
 namespace motes {
@@ -12,6 +13,12 @@ glm::vec3 background_light(const Pass& pass) {
     if (pass.plain) return glm::vec3(0);
     const Vec3 color = glm::min(pass.frame.view.vector("background"), 0.995);
     return -glm::log(1.0 - color * color) / pass.frame.view.real("exposure");
+}
+
+std::string describe(const TechniqueFailure& failure) {
+    constexpr std::array instead{"small particles are drawn in a slower way", "particles are sorted on the CPU",
+                                 "there is no bloom", "the look is plain"};
+    return instead.at(static_cast<std::size_t>(failure.technique)) + std::string(": ") + failure.what();
 }
 
 }  // namespace
@@ -28,15 +35,40 @@ gl::Viewport pane_of(const gl::Viewport& viewport, std::size_t index, std::size_
 
 void Renderer::draw(const Frame& frame, const Camera& camera, const gl::Viewport& viewport, float ui_scale,
                     std::size_t panes) {
-    particles_.upload(frame);
     glBindVertexArray(no_attributes_.name());
     glDisable(GL_SCISSOR_TEST);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    const Techniques before = techniques_;
+    Texts fallbacks;
+    for (bool drawn = false; !drawn;) {
+        try {
+            const bool plain = frame.view.text("look") == "plain" || !techniques_.allow(Technique::rich_look);
+            if (!plain && !is_trusted_) try_out_drawing(can_, techniques_);
+            const auto work = [&] { draw_panes(frame, camera, viewport, ui_scale, panes, plain); };
+            plain ? work() : rely_on(Technique::rich_look, work);
+            is_trusted_ |= !plain;
+            drawn = true;
+        } catch (const TechniqueFailure& failure) {
+            techniques_.rule_out(failure.technique);
+            fallbacks.push_back(describe(failure));
+        } catch (const RunError&) {
+            techniques_ = before;  // they were not to blame
+            throw;
+        }
+    }
+    for (const std::string& fallback : fallbacks) {
+        if (on_fallback_) on_fallback_(fallback);
+    }
+}
+
+void Renderer::draw_panes(const Frame& frame, const Camera& camera, const gl::Viewport& viewport, float ui_scale,
+                          std::size_t panes, bool plain) {
+    particles_.begin(frame);
     for (std::size_t i = 0; i < panes; ++i) {
         const gl::Viewport pane = pane_of(viewport, i, panes);
         if (pane.size.x <= 0 || pane.size.y <= 0) return;
-        const Pass pass{programs_, can_, frame, camera, pane.size, ui_scale, frame.view.text("look") == "plain"};
+        const Pass pass{programs_, can_, techniques_, frame, camera, pane.size, ui_scale, plain};
         draw_light(pass, frame.layers.size() * i / panes, frame.layers.size() * (i + 1) / panes);
         composite(pass, pane);
     }
@@ -81,6 +113,7 @@ void Renderer::draw_light(const Pass& pass, std::size_t first, std::size_t end) 
 
 void Renderer::draw_mesh(const Pass& pass, const Mesh& mesh) {
     if (mesh.indices.empty()) return;
+    pass.use("mesh.glsl");
     vertices_.assign(mesh.vertices);
     indices_.assign(mesh.indices);
     glBindVertexArray(mesh_attributes_.name());
@@ -92,7 +125,6 @@ void Renderer::draw_mesh(const Pass& pass, const Mesh& mesh) {
         const auto* offset = reinterpret_cast<void*>(attribute * sizeof(glm::vec3));
         glVertexAttribPointer(attribute, attribute < 2 ? 3 : 4, GL_FLOAT, GL_FALSE, sizeof(Mesh::Vertex), offset);
     }
-    pass.use("mesh.glsl");
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, nullptr);
     glBindVertexArray(no_attributes_.name());
 }
@@ -111,10 +143,11 @@ void Renderer::draw_lines(const Pass& pass, std::span<const Segment> lines) {
 
 void Renderer::composite(const Pass& pass, const gl::Viewport& viewport) {
     const View& view = pass.frame.view;
-    const bool glows = !pass.plain && view.real("bloom") > 0;
+    const bool glows = !pass.plain && view.real("bloom") > 0 && techniques_.allow(Technique::bloom);
     if (glows) {
         const glm::vec3 background = background_light(pass);
-        bloom_.blur(programs_, light_, 0.06F + std::max({background.r, background.g, background.b})).bind(1);
+        const float threshold = 0.06F + std::max({background.r, background.g, background.b});
+        rely_on(Technique::bloom, [&] { bloom_.blur(programs_, light_, threshold).bind(1); });
     }
     viewport.use();
     glDisable(GL_BLEND);

@@ -8,7 +8,9 @@ namespace motes {
 /// Draws frames into any framebuffer. It knows no window.
 class Renderer {
 public:
-    explicit Renderer(gl::Capabilities capabilities) : can_(std::move(capabilities)) {}
+    /// `on_fallback` is told why, when the driver fails at a technique and pictures are drawn without it.
+    explicit Renderer(gl::Capabilities capabilities, gl::Notify on_fallback = {})
+        : can_(std::move(capabilities)), on_fallback_(std::move(on_fallback)), is_trusted_(can_.is_software) {}
 
     /// With several panes, the systems are split evenly among them and all share the camera. Throws RunError.
     void draw(const Frame& frame, const Camera& camera, const gl::Viewport& viewport, float ui_scale = 1,
@@ -19,12 +21,17 @@ public:
     const gl::Target& light() const { return light_; }
 
 private:
+    void draw_panes(const Frame& frame, const Camera& camera, const gl::Viewport& viewport, float ui_scale,
+                    std::size_t panes, bool plain);
     void draw_light(const Pass& pass, std::size_t first, std::size_t end);
     void draw_mesh(const Pass& pass, const Mesh& mesh);
     void draw_lines(const Pass& pass, std::span<const Segment> lines);
     void composite(const Pass& pass, const gl::Viewport& viewport);
 
     gl::Capabilities can_;
+    gl::Notify on_fallback_;
+    Techniques techniques_;
+    bool is_trusted_;  ///< Its techniques have been tried out, or it is the software renderer that the tests run on.
     gl::Programs programs_;
     gl::Target light_{GL_RGBA32F, true};  ///< Half floats would stop counting after a few thousand dim particles.
     Bloom bloom_;

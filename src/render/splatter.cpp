@@ -2,7 +2,7 @@
 
 namespace motes {
 
-void Splatter::splat(const Pass& pass, const gl::Program& program, const Block& block, const gl::Buffer& large) {
+void Splatter::splat(const Pass& pass, const gl::Program& program, const Block& block) {
     if (!std::exchange(holds_light_, true)) {
         overflow_.reserve(sizeof(GLuint));
         for (gl::Buffer* buffer : {&sums_, &carries_}) buffer->reserve(3 * sizeof(GLuint) * pass.size.x * pass.size.y);
@@ -10,12 +10,18 @@ void Splatter::splat(const Pass& pass, const gl::Program& program, const Block& 
     }
     command_.assign(std::array<GLuint, 4>{0, 1, 0, 0});
     block.bind(program);
-    large.bind_storage(1);
+    large_.reserve(block.capacity * sizeof(GLuint));
+    large_.bind_storage(1);
     sums_.bind_storage(2);
     carries_.bind_storage(3);
     overflow_.bind_storage(4);
     command_.bind_storage(5);
+    // It reads the picture's depth, which is undefined while that is attached to the framebuffer in use.
+    GLint picture = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
     program.run(block.used);
+    glBindFramebuffer(GL_FRAMEBUFFER, picture);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, command_.name());
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <future>
+#include <set>
 
 #include "io/film.hpp"
 #include "viewer/studio.hpp"
@@ -46,6 +47,8 @@ std::filesystem::path unused_path(const std::filesystem::path& stem, std::string
 struct Desk {
     Workbench& bench;
     Studio& studio;
+    std::string device;
+    std::set<std::string> fallbacks = {};  ///< What the device has failed at, and what is done instead.
     bool panel = true;
     bool open_scene_list = false;
     bool help = false;

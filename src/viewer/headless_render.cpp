@@ -16,12 +16,13 @@ Image render(const Simulation& simulation, int width, int height) {
 
 void render(const Scene& given, const RenderOptions& options, const std::function<void(const Image&)>& on_picture) {
     const Scene scene = options.race.applied_to(given);
-    const gl::HeadlessContext context;
-    Renderer renderer(context.capabilities());
+    const gl::HeadlessContext context(options.device);
+    Renderer renderer(context.capabilities(), options.on_fallback);
     Studio studio(renderer);
     Simulation simulation(scene,
                           {options.threads, wants_previous_positions(scene),
-                           std::make_shared<GpuBackend>(context.capabilities(), options.backend), options.abandoned});
+                           std::make_shared<GpuBackend>(context.capabilities(), options.backend, options.on_fallback),
+                           options.abandoned});
     if (options.on_start) options.on_start(simulation);
     const bool frames_the_end = options.run.every == 0 && !scene.view.has("camera") && !scene.view.has("height");
     Camera camera = frames_the_end ? Camera(scene.view) : first_camera(simulation);
@@ -39,10 +40,15 @@ void render(const Scene& given, const RenderOptions& options, const std::functio
             steps -= part;
         }
     };
-    how.on_frame = [&](const Simulation& now) {
-        if (frames_the_end) camera.fit(bounds_of(now, trails));
-        frame.capture(now, scene.view, trails, context.capabilities());
-        on_picture(studio.photograph(frame, camera, {options.width, options.height}, options.race.panes()));
+    // A slow film shows one step in several frames.
+    Image picture;
+    how.on_frame = [&, drawn = std::int64_t{-1}](const Simulation& now) mutable {
+        if (std::exchange(drawn, now.steps()) != now.steps()) {
+            if (frames_the_end) camera.fit(bounds_of(now, trails));
+            frame.capture(now, scene.view, trails, context.capabilities());
+            picture = studio.photograph(frame, camera, {options.width, options.height}, options.race.panes());
+        }
+        on_picture(picture);
     };
     const double seconds = run(simulation, how);
     if (options.on_end) options.on_end(simulation, seconds);

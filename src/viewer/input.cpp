@@ -30,16 +30,23 @@ Input::Input(Desk& desk) : desk_(desk), bench_(desk.bench) {
     bench_.on_probed = [this](const auto& hit) { take_probe(hit); };
 }
 
+bool Input::is_typed_at_picture(const Event& event) const {
+    return event.kind == Event::character && !ImGui::GetIO().WantTextInput && !bench_.question && !desk_.saving;
+}
+
+bool Input::asks_to_quit(const Event& event) const {
+    return event.kind == Event::close || (is_typed_at_picture(event) && (event.code == 'q' || event.code == 'Q'));
+}
+
 void Input::handle(const Event& event) {
-    const bool has_keys = !ImGui::GetIO().WantTextInput && !bench_.question && !desk_.saving;
-    if (event.kind == Event::character && has_keys) type(event.code);
+    if (asks_to_quit(event)) return desk_.request_quit();
+    if (is_typed_at_picture(event)) type(event.code);
     if (event.kind == Event::key && !ImGui::GetIO().WantTextInput) press_key(event);
     if (event.kind == Event::press && drag_ == Drag::none && is_over_picture(event.pointer)) press(event);
     if (event.kind == Event::move) move(event.pointer);
     if (event.kind == Event::release && event.code == button_) release();
     if (event.kind == Event::scroll && is_over_picture(event.pointer)) bench_.camera.zoom(std::pow(0.9, event.amount));
     if (event.kind == Event::drop) bench_.open(event.path);
-    if (event.kind == Event::close) desk_.request_quit();
 }
 
 void Input::type(int character) {
@@ -51,7 +58,6 @@ void Input::type(int character) {
         case 'r': return bench_.restart();
         case 'f': return bench_.frame_everything();
         case 'a': return park_or_free_attractor();
-        case 'q': return desk_.request_quit();
         case 'h': desk_.panel = !desk_.panel; return;
         case '?': desk_.help = !desk_.help; return;
         default: return;

@@ -11,11 +11,13 @@ public:
     explicit Input(Desk& desk);
 
     void handle(const Event& event);
+    bool asks_to_quit(const Event& event) const;
     bool is_dragging() const { return drag_ != Drag::none; }
 
 private:
     enum class Drag { none, undecided, orbit, zoom, pan, attractor, particle };
 
+    bool is_typed_at_picture(const Event& event) const;
     void type(int character);
     void park_or_free_attractor();
     void press_key(const Event& event);

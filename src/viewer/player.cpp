@@ -75,8 +75,8 @@ bool Player::collect() {
 
 const Theatre* Player::settle(double seconds) {
     std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return !order_; }) ? &theatre_
-                                                                                                    : nullptr;
+    const bool is_idle = changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return !order_; });
+    return is_idle ? &theatre_ : nullptr;
 }
 
 void Player::abandon() {

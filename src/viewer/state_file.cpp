@@ -42,6 +42,7 @@ void write_state_file(const Desk& desk, const std::filesystem::path& path) {
                {"question", bench.question ? bench.question->text : ""},
                {"halts", json::array()},
                {"points", json::array()},
+               {"device", desk.device},
                {"backends", json::array()},
                {"picture", box(desk.picture)},
                {"widgets", json::object()}};

@@ -3,23 +3,43 @@
 #include <algorithm>
 
 namespace motes {
+namespace {
+
+std::optional<Particle> find_picked(const Simulation& simulation, const std::optional<Pick>& pick) {
+    if (!pick || pick->system >= simulation.scene().systems.size()) return {};
+    const std::vector<Particle> found = simulation.engine(pick->system).sample({.only = pick->id}).particles;
+    return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+}  // namespace
 
 Theatre::Theatre(const Scene& scene, int threads, std::shared_ptr<GpuBackend> backend)
-    : threads_(threads), backend_(std::move(backend)), timeline_(start(scene)) {}
+    : backend_(std::move(backend)),
+      timeline_(scene, {threads, wants_previous_positions(scene), backend_, &abandoned_}) {
+    note_gpu_use();
+}
 
-Timeline Theatre::start(const Scene& scene) const {
-    return Timeline(scene, {threads_, wants_previous_positions(scene), backend_, &abandoned_});
+/// Snapshots and the log can bring a system back to the GPU, so this is forgotten only with them.
+void Theatre::note_gpu_use() {
+    for (std::size_t i = 0; i < simulation().scene().systems.size(); ++i)
+        has_used_gpu_ |= simulation().engine(i).on_gpu();
 }
 
 bool Theatre::needs_context(const Order& order) const {
-    const auto is_edit = [](const Command& command) { return std::holds_alternative<command::Edit>(command); };
-    const bool may_move = order.restart || std::ranges::any_of(order.commands, is_edit);
-    return has_used_gpu_ || !described_ || (may_move && backend_->takes_any());
+    const auto may_move_to_gpu = [&](const Command& command) {
+        const auto* edit = std::get_if<command::Edit>(&command);
+        return edit != nullptr && backend_->may_take(edit->scene);
+    };
+    return has_used_gpu_ || std::ranges::any_of(order.commands, may_move_to_gpu) ||
+           (order.restart && backend_->may_take(std::make_shared<const Scene>(*order.restart)));
 }
 
 void Theatre::change(const Order& order, Report& report) {
     if (order.restart) {
-        timeline_ = start(*order.restart);
+        SimulationOptions options = simulation().options();
+        options.keep_previous = wants_previous_positions(*order.restart);
+        timeline_.restart(*order.restart, std::move(options));
+        has_used_gpu_ = false;
         trails_.clear();
         monitor_.reset();
     }
@@ -31,7 +51,6 @@ void Theatre::change(const Order& order, Report& report) {
 }
 
 void Theatre::advance(const Order& order, Report& report) {
-    const std::shared_ptr<const Scene> scene_before = simulation().shared_scene();
     if (order.goal) {
         // Jumping forward would leave a gap in the trails.
         const bool has_trails = trails_.steps_until_due(simulation()) < std::numeric_limits<std::int64_t>::max();
@@ -39,19 +58,17 @@ void Theatre::advance(const Order& order, Report& report) {
     }
     trails_.record(simulation());
     const std::int64_t goal = order.goal.value_or(simulation().steps() + order.steps);
-    const Stopwatch whole;
+    const StepStopwatch whole(simulation());
     while (simulation().steps() < goal && whole.seconds() < (order.goal ? 0.1 : 0.025)) {
         const std::int64_t steps =
             std::min({goal - simulation().steps(), pace_.steps(), trails_.steps_until_due(simulation())});
-        const Stopwatch part;
+        const StepStopwatch part(simulation());
         timeline_.step(steps);
         pace_.record(steps, part.seconds());
         stepping_seconds_ += part.seconds();
         trails_.record(simulation());
     }
     report.slowed = !order.goal && simulation().steps() < goal;
-    if (simulation().shared_scene() != scene_before && simulation().scene() != *scene_before)
-        report.replayed_scene = simulation().shared_scene();
 }
 
 /// The plots get a twentieth of the time, and skip a frame when they have used it up.
@@ -78,10 +95,14 @@ void Theatre::describe(Report& report) {
     const std::vector<System>& systems = simulation().scene().systems;
     const std::shared_ptr<const Scene> before = std::exchange(described_, simulation().shared_scene());
     statuses_.resize(systems.size());
-    for (std::size_t i = 0; i < systems.size() && before != described_; ++i) {
+    for (std::size_t i = 0; i < systems.size(); ++i) {
         const Engine& engine = simulation().engine(i);
-        has_used_gpu_ |= engine.on_gpu();
-        statuses_[i].backend = engine.on_gpu() ? "GPU" : "CPU: " + backend_->reason_against(engine.plan());
+        if (engine.on_gpu() || !engine.fallback().empty()) {
+            statuses_[i].backend = engine.on_gpu() ? "GPU" : "CPU: " + engine.fallback();
+        } else if (before != described_) {
+            statuses_[i].backend = "CPU: " + backend_->reason_against(engine.plan());
+        }
+        if (before == described_) continue;
         statuses_[i].substeps = simulation().substeps(i);
         if (before && i < before->systems.size() && before->systems[i] == systems[i]) continue;
         statuses_[i].notes = systems[i].notes();
@@ -104,7 +125,6 @@ void Theatre::describe(Report& report) {
 void Theatre::perform(const Order& order, Report& report) {
     report.error.clear();
     report.edit_refused = false;
-    report.replayed_scene.reset();
     report.picked.reset();
     report.probed.reset();
     report.bounds.reset();
@@ -115,23 +135,26 @@ void Theatre::perform(const Order& order, Report& report) {
             if (report.error.empty()) report.error = error.what();
         }
     };
-    attempt([&] {
-        change(order, report);
-        advance(order, report);
-    });
-    if (abandoned_) return;
-    attempt([&] { describe(report); });
-    attempt([&] { report.frame.capture(simulation(), order.view, trails_, backend_->capabilities); });
-    attempt([&] { watch(order, report); });
-
-    if (order.pick && order.pick->system < simulation().scene().systems.size()) {
-        for (const Particle& particle :
-             simulation().engine(order.pick->system).sample({.only = order.pick->id}).particles)
-            report.picked = particle;
+    // In play, a GPU is left to its steps and drawing, and what the panel reads of it is a frame old. The plots need
+    // the very step, so they look before the next one, when their samples have arrived.
+    const bool reads_late = has_used_gpu_ && !order.idle && !order.goal;
+    for (std::size_t i = 0; i < simulation().scene().systems.size(); ++i) simulation().engine(i).settle();
+    attempt([&] { change(order, report); });
+    if (reads_late) attempt([&] { watch(order, report); });
+    if (reads_late) backend_->reads_late = true;
+    if (report.error.empty()) attempt([&] { advance(order, report); });
+    note_gpu_use();
+    if (!abandoned_) {
+        attempt([&] { describe(report); });
+        attempt([&] { report.frame.capture(simulation(), order.view, trails_, backend_->capabilities); });
+        attempt([&] { report.picked = find_picked(simulation(), order.pick); });
     }
-    if (order.probe) report.probed = pick_particle(simulation(), *order.probe);
-    if (order.wants_bounds) report.bounds = bounds_of(simulation(), trails_);
-    if (order.wants_hash) report.hash = simulation().hash();
+    if (reads_late) backend_->reads_late = false;
+    if (abandoned_) return;
+    if (!reads_late) attempt([&] { watch(order, report); });
+    if (order.probe) attempt([&] { report.probed = pick_particle(simulation(), *order.probe); });
+    if (order.wants_bounds) attempt([&] { report.bounds = bounds_of(simulation(), trails_); });
+    if (order.wants_hash) attempt([&] { report.hash = simulation().hash(); });
 }
 
 }  // namespace motes

@@ -67,7 +67,6 @@ struct Report {
     std::optional<Particle> picked;
     std::optional<std::optional<std::pair<Pick, Particle>>> probed;
     std::optional<Bounds> bounds;
-    std::shared_ptr<const Scene> replayed_scene;  ///< Set when seeking or replaying has changed the scene.
     std::string error;
     bool edit_refused = false;
 };
@@ -84,17 +83,17 @@ public:
     const Simulation& simulation() const { return timeline_.simulation(); }
     /// From any thread: cuts short the order in hand. Only destruction may follow.
     void abandon() { abandoned_ = true; }
+    bool is_abandoned() const { return abandoned_; }
     double stepping_seconds() const { return stepping_seconds_; }
 
 private:
-    Timeline start(const Scene& scene) const;
+    void note_gpu_use();
     void change(const Order& order, Report& report);
     void advance(const Order& order, Report& report);
     void watch(const Order& order, Report& report);
     void describe(Report& report);
 
     std::atomic<bool> abandoned_ = false;
-    int threads_;
     std::shared_ptr<GpuBackend> backend_;
     Timeline timeline_;
     Trails trails_;

@@ -70,6 +70,10 @@ void draw_view_tab(Desk& desk) {
         desk.toggle_recording();
     ImGui::SameLine();
     if (button(desk, "Keys", width)) desk.help = !desk.help;
+
+    heading("Graphics device");
+    paragraph(desk.device);
+    for (const std::string& fallback : desk.fallbacks) paragraph(fallback + ".", theme::accent);
 }
 
 }  // namespace motes

@@ -19,12 +19,13 @@ class Viewer {
 public:
     Viewer(const LoadedScene& scene, const ViewerOptions& options)
         : options_(options),
-          window_(options.width, options.height),
-          renderer_(window_.capabilities()),
+          window_(options.width, options.height, options.device),
+          renderer_(make_renderer()),
           studio_(renderer_),
-          bench_(scene, options, std::make_shared<GpuBackend>(window_.capabilities(), options.backend), Window::wake),
+          bench_(scene, options, make_backend(), Window::wake),
           desk_{.bench = bench_,
                 .studio = studio_,
+                .device = window_.capabilities().renderer,
                 .panel = options.panel,
                 .open_scene_list = options.scene_list,
                 .names_widgets = !options.state_file.empty()},
@@ -51,11 +52,37 @@ public:
         window_.hide();
         if (!desk_.quit || !options_.on_close) return;
         const Theatre* theatre = bench_.has_started() ? bench_.settle(closing_seconds) : nullptr;
-        if (theatre != nullptr) return options_.on_close(theatre->simulation(), theatre->stepping_seconds());
+        if (theatre != nullptr && !theatre->is_abandoned())
+            return options_.on_close(theatre->simulation(), theatre->stepping_seconds());
         std::fputs("motes: closed in the middle of a step, so there is no last state to report\n", stderr);
     }
 
 private:
+    gl::Notify noting_fallbacks() {
+        return [this](const std::string& text) { untold_fallbacks_.push_back(text); };
+    }
+
+    Renderer make_renderer() { return Renderer(window_.capabilities(), noting_fallbacks()); }
+
+    std::shared_ptr<GpuBackend> make_backend() {
+        auto backend = std::make_shared<GpuBackend>(window_.capabilities(), options_.backend, noting_fallbacks());
+        backend->during_long_step = [this] { leave_step_if_closing(); };
+        return backend;
+    }
+
+    /// A step on the GPU has the window's thread, so it must look for the end itself.
+    void leave_step_if_closing() {
+        try {
+            if (options_.on_tick) options_.on_tick();
+        } catch (...) {
+            interruption_ = std::current_exception();
+        }
+        desk_.quit =
+            !bench_.document.has_unsaved_edits() &&
+            std::ranges::any_of(window_.peek(), [&](const Event& event) { return input_.asks_to_quit(event); });
+        if (desk_.quit || interruption_ || HeldSignals::has_arrived()) bench_.abandon();
+    }
+
     void tick() {
         since_tick_ = {};
         if (options_.on_tick) options_.on_tick();
@@ -72,6 +99,12 @@ private:
     void show_next_frame() {
         const Stopwatch stopwatch;
         const bool fresh = bench_.update();
+        if (interruption_) std::rethrow_exception(interruption_);
+        if (desk_.quit || HeldSignals::has_arrived()) return;
+        if (!untold_fallbacks_.empty()) {
+            bench_.tell_all(untold_fallbacks_);
+            for (std::string& text : std::exchange(untold_fallbacks_, {})) desk_.fallbacks.insert(std::move(text));
+        }
         if (fresh && !bench_.paused) desk_.record_frame();
         if (fresh) frames_owed_ = std::max(frames_owed_, bench_.paused ? 2 : 1);
         const Messages messages{bench_.error, bench_.notice, bench_.opening(), bench_.question.has_value()};
@@ -107,7 +140,7 @@ private:
         window_.begin_frame();
         draw_panels();
         // A renderer keeps buffers as large as it has ever needed, and the shaders of every look.
-        if (std::exchange(bench_.has_opened_another, false)) renderer_ = Renderer(window_.capabilities());
+        if (std::exchange(bench_.has_opened_another, false)) renderer_ = make_renderer();
         const Frame& frame = bench_.report().frame;
         // A new race has more systems than the frame that is still showing.
         const std::size_t panes = frame.layers.size() % bench_.race().panes() == 0 ? bench_.race().panes() : 1;
@@ -138,6 +171,8 @@ private:
     using Messages = std::tuple<std::string, std::string, std::string, bool>;
 
     const ViewerOptions& options_;
+    Texts untold_fallbacks_;
+    std::exception_ptr interruption_;  ///< What on_tick threw in the middle of a step.
     Window window_;
     Renderer renderer_;
     Studio studio_;

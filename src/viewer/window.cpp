@@ -7,6 +7,7 @@
 
 #include <thread>
 
+#include "gl/devices.hpp"
 #include "motes/error.hpp"
 
 namespace motes {
@@ -67,7 +68,10 @@ bool layout_has(char letter) {
 
 }  // namespace
 
-Window::Window(int width, int height) {
+Window::Window(int width, int height, const std::string& device) {
+    const bool is_chosen = !gl::device_wish(device).empty();
+    const gl::Device wanted = is_chosen ? gl::choose_device(device) : gl::Device{};
+    if (is_chosen) gl::offload_windows_to(wanted);
     if (glfwInit() == GLFW_FALSE) give_up();
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
@@ -81,6 +85,11 @@ Window::Window(int width, int height) {
     glfwSwapInterval(is_on_wayland() ? 0 : 1);
     if (is_on_wayland()) frame_seconds_ = refresh_seconds();
     capabilities_ = gl::load(glfwGetProcAddress);
+    if (is_chosen && capabilities_.renderer != wanted.capabilities.renderer) {
+        glfwTerminate();
+        throw RunError(fmt::format("this desktop draws windows with {}, and will not with {}", capabilities_.renderer,
+                                   wanted.capabilities.renderer));
+    }
     listen();
     follow_scaling();
 }
@@ -153,6 +162,11 @@ void Window::follow_scaling() {
 std::vector<Event> Window::wait(double seconds) {
     seconds > 0 && events_.empty() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
     return std::exchange(events_, {});
+}
+
+const std::vector<Event>& Window::peek() {
+    glfwPollEvents();
+    return events_;
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }

@@ -25,14 +25,16 @@ struct Event {
 /// A window with a current OpenGL context and an ImGui interface.
 class Window {
 public:
-    /// Throws RunError.
-    Window(int width, int height);
+    /// `device` is as for gl::choose_device(), but with no wish the desktop chooses. Throws RunError.
+    Window(int width, int height, const std::string& device = {});
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
 
     /// Sleeps until something happens, wake() is called, or the time is up.
     std::vector<Event> wait(double seconds);
+    /// What wait() will return.
+    const std::vector<Event>& peek();
     /// From any thread.
     static void wake();
 

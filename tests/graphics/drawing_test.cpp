@@ -128,6 +128,34 @@ TEST_F(Drawing, AlphaBlendingPutsTheNearerInFrontFromEitherSide) {
     }
 }
 
+TEST_F(Drawing, AlphaBlendingSortsAcrossBlocksAlikeFromBothBackEnds) {
+    // The red are born first, so the blue fill later blocks, though they lie behind. A small buffer makes many blocks.
+    gl::Capabilities cramped = can;
+    cramped.buffer_words = 1U << 17U;
+    const auto sheet = [](double z, const Vec3& color) {
+        return BoxGenerator(
+            {{"count", 11'111}, {"min", {98, 98, z}}, {"max", {158, 158, z + 0.5}}, {"size", 3}, {"color", color}});
+    };
+    Scene scene = stage(sheet(1, {1, 0, 0}), {{"blend", "alpha"}});
+    scene.systems[0].generators.push_back(sheet(-1, {0, 0, 1}));
+    // At one depth, the order is that of birth.
+    scene.systems[0].generators.push_back(BoxGenerator(
+        {{"count", 777}, {"min", {10, 10, 0}}, {"max", {60, 60, 0}}, {"size", 5}, {"color_randomness", 1}}));
+    const auto picture = [&](std::shared_ptr<Backend> backend) {
+        const Simulation simulation(scene, {.backend = std::move(backend)});
+        frame.capture(simulation, scene.view, {}, cramped);
+        EXPECT_EQ(frame.layers[0].host.size() + frame.layers[0].device.size(), 3);
+        Renderer own(cramped);
+        return Studio(own).photograph(frame, first_camera(simulation), {side, side});
+    };
+    const Image image = picture({});
+    EXPECT_GT(pixel(image, 128, 128).r, 150);
+    EXPECT_LT(pixel(image, 128, 128).b, 10);
+    if (!can.has_compute) return;
+    const Image from_gpu = picture(std::make_shared<GpuBackend>(cramped, BackendChoice::gpu));
+    for (std::size_t i = 0; i < image.pixels.size(); ++i) ASSERT_NEAR(from_gpu.pixels[i], image.pixels[i], 2) << i;
+}
+
 TEST_F(Drawing, ASolidHidesTheParticlesBehindIt) {
     Scene scene =
         stage(BoxGenerator({{"count", 4000}, {"min", {120, 120, -90}}, {"max", {136, 136, -80}}, {"size", 0.5}}));

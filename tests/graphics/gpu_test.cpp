@@ -1,6 +1,9 @@
 #include "core/memory.hpp"
+#include "gpu/block_store.hpp"
 #include "graphics/context.hpp"
+#include "graphics/driver_faults.hpp"
 #include "random_formula.hpp"
+#include "viewer/theatre.hpp"
 
 namespace motes {
 namespace {
@@ -155,6 +158,131 @@ TEST_F(Gpu, RandomFormulasAgreeWithPlainScalarArithmetic) {
     }
 }
 
+TEST_F(Gpu, AnglesAreRightToRoundingWithoutTheDriversOwnFunctions) {
+    std::vector<Vec3> places;
+    for (const float scale : {1e-6F, 0.01F, 0.3F, 1.0F, 7.0F, 900.0F, 3e4F}) {
+        for (int i = -40; i <= 40; ++i)
+            places.emplace_back(scale * 0.0253F * static_cast<float>(i), scale * std::sin(1.0F * i), 0);
+    }
+    const auto broken = miscompile(
+        "uniform uint count;",
+        "uniform uint count;\n#define sin(x) 0.\n#define cos(x) 0.\n#define atan(y, x) 0.\n#define tanh(x) 0.");
+    const auto expect_right = [&](const char* text, const std::function<double(const Vec3&)>& right, double absolute) {
+        Scene scene = scene_of("euler", 1, {PointsGenerator({{"positions", places}})}, {formula(text)});
+        scene.set("precision", "float");
+        Simulation simulation(scene, {.backend = gpu});
+        simulation.step();
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            ASSERT_NEAR(simulation.particles()[i].velocity.x, right(places[i]),
+                        absolute + 1e-6 * std::abs(right(places[i])))
+                << text << " at " << places[i].x << ", " << places[i].y;
+        }
+    };
+    expect_right(
+        "sin(x)", [](const Vec3& p) { return std::sin(p.x); }, 1e-8);
+    expect_right(
+        "cos(x)", [](const Vec3& p) { return std::cos(p.x); }, 1e-8);
+    expect_right(
+        "atan2(y, x)", [](const Vec3& p) { return std::atan2(p.y, p.x); }, 0);
+    expect_right(
+        "tanh(x)", [](const Vec3& p) { return std::tanh(p.x); }, 0);
+}
+
+TEST_F(Gpu, AStepOfManySubstepsIsTakenWholeInBoundedLaunches) {
+    Scene scene = scene_of("verlet", 2, {point({0, 0, 0}, {0, 1, 0})}, {RadialForceField(1)});
+    scene.set("precision", "float");
+    scene.systems[0].set("substeps", 100'000);
+    Simulation simulation(scene, {.keep_previous = true, .backend = gpu});
+    int dispatches = 0;
+    const auto counting = Hook<glad_glDispatchCompute>::watching([&](auto...) { ++dispatches; });
+    simulation.step();
+    EXPECT_GE(dispatches, 100'000 / 1024);
+    // Float rounds each of the 100,000 additions.
+    EXPECT_NEAR(simulation.particles()[0].position.y, std::sin(2), 1e-3);
+    simulation.particles().visit([](const auto& p) { EXPECT_EQ(p.previous[1][0], 0); });
+}
+
+TEST_F(Gpu, ReadsBackAnyNumberInOrderAPieceAtATime) {
+    // The few that never die leave wide gaps among the old ids.
+    Scene scene =
+        scene_of("euler", 0.01, {HoseGenerator({{"rate", 3e6}, {"lifespan", 0.05}}), HoseGenerator({{"rate", 300}})});
+    scene.set("precision", "float");
+    Simulation simulation(scene, {.backend = gpu});
+    simulation.step(30);
+    std::vector<std::uint64_t> ids;
+    simulation.engine(0).for_each_piece([&](const ParticleView& piece) {
+        EXPECT_LE(piece.size(), 65536);
+        for (std::size_t i = 0; i < piece.size(); ++i) ids.push_back(piece[i].id);
+    });
+    const std::uint64_t hash_of_pieces = simulation.hash();
+    const Simulation on_cpu = after(scene, 0.3);
+    ASSERT_EQ(ids.size(), on_cpu.particle_count());
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        ASSERT_EQ(ids[i], on_cpu.particles()[i].id);
+        ASSERT_EQ(ids[i], simulation.particles()[i].id);
+    }
+    EXPECT_EQ(simulation.hash(), hash_of_pieces);
+}
+
+TEST_F(Gpu, RestartingAndSeekingFreeTheOldParticlesFirst) {
+    Scene scene = scene_of("euler", 0.01, {BoxGenerator({{"count", 300'000}})}, {GravityForceField()});
+    scene.set("precision", "float");
+    Timeline timeline(scene, {.backend = gpu}, 0);
+    timeline.step(3);
+    const std::uint64_t hash = timeline.simulation().hash();
+    SharedBlocks in_a_frame;
+    int allocations = 0;
+    const auto hook = Hook<glad_glBufferData>::watching([&](GLenum, GLsizeiptr bytes, auto...) {
+        if (bytes < 300'000 * 56) return;
+        ++allocations;
+        EXPECT_EQ(in_a_frame.at(0)->buffer.bytes(), 0);
+    });
+    in_a_frame = store_of(timeline.simulation().engine(0)).blocks();
+    timeline.restart(scene, {.backend = gpu});
+    timeline.step(5);
+    in_a_frame = store_of(timeline.simulation().engine(0)).blocks();
+    timeline.seek(3);
+    EXPECT_EQ(allocations, 2);
+    scene.set("precision", "double");
+    EXPECT_THROW(timeline.restart(scene, {.backend = gpu}), InputError);
+    EXPECT_EQ(timeline.simulation().hash(), hash);
+}
+
+TEST_F(Gpu, AClickFindsTheParticleThatItDoesOnTheCpu) {
+    Scene scene = scene_of("euler", 0.01,
+                           {BoxGenerator({{"count", 300}, {"min", {9, 19, 4}}, {"max", {11, 21, 6}}, {"size", 0.03}})});
+    scene.set("precision", "float");
+    const Simulation on_gpu(scene, {.backend = gpu});
+    const Simulation on_cpu(scene);
+    const Camera camera(View({{"camera", {13, 22, 9}}, {"target", {10, 20, 5}}}));
+    int hits = 0;
+    for (int i = 0; i < 40; ++i) {
+        const Probe probe{camera, {800, 600}, {150 + 12 * i, 100 + i * 97 % 400}};
+        const auto expected = pick_particle(on_cpu, probe);
+        const auto found = pick_particle(on_gpu, probe);
+        ASSERT_EQ(found.has_value(), expected.has_value());
+        hits += found && found->first == expected->first ? 1 : 0;
+        EXPECT_TRUE(!found || found->first == expected->first);
+    }
+    EXPECT_GT(hits, 10);
+    EXPECT_LT(hits, 40);
+}
+
+TEST_F(Gpu, OnlyAnEditThatCanMoveASystemToTheCardNeedsTheWindowsThread) {
+    Scene scene = load_scene("fountain").scene;
+    Theatre theatre(scene, 1, std::make_shared<GpuBackend>(as_card(), BackendChoice::automatic));
+    Report report;
+    theatre.perform({}, report);
+    const auto needs_context = [&] {
+        Order order;
+        order.commands = {command::Edit{std::make_shared<Scene>(scene)}};
+        return theatre.needs_context(order);
+    };
+    EXPECT_FALSE(needs_context());
+    scene.scale_particles(100);
+    EXPECT_TRUE(needs_context());
+}
+
 TEST_F(Gpu, RepeatsExactlyThroughRestartsSnapshotsAndAnyLooking) {
     Simulation simulation(load_scene("fountain").scene, {.backend = gpu});
     simulation.step(150);
@@ -203,7 +331,7 @@ TEST_F(Gpu, SplitsASceneLargerThanOneStorageBlock) {
     Simulation on_gpu(scene, {.backend = gpu});
     on_gpu.step(3);
     const Simulation on_cpu = after(scene, 0.03);
-    EXPECT_GT(blocks_of(on_gpu.engine(0)).size(), 1);
+    EXPECT_GT(store_of(on_gpu.engine(0)).blocks().size(), 1);
     EXPECT_NEAR(static_cast<double>(on_gpu.particle_count()), static_cast<double>(on_cpu.particle_count()), 2);
     const auto sample = on_gpu.engine(0).sample({4096}).particles;
     const auto expected = on_cpu.engine(0).sample({4096}).particles;

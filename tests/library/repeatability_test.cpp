@@ -120,6 +120,31 @@ TEST(Timeline, AChangeInThePastGoesOnFromThere) {
     EXPECT_EQ(timeline.simulation().hash(), expected.hash());
 }
 
+TEST(Repeatability, AnEditToTheSameSceneLoadedAgainChangesNothing) {
+    for (const char* name : {"fire", "hoses.txt", "flag", "planet"}) {
+        Simulation edited(load_scene(name).scene);
+        Simulation left_alone = edited;
+        edited.step(20);
+        edit(edited, load_scene(name).scene, [](Scene&) {});
+        edited.step(5);
+        left_alone.step(25);
+        EXPECT_EQ(edited.hash(), left_alone.hash()) << name;
+    }
+}
+
+TEST(Repeatability, ASceneBuiltAfreshKeepsTheParticlesOfThePartsThatItStillHas) {
+    const Generator slow = HoseGenerator({{"rate", 10}});
+    const auto count_after = [&](const char* title, std::vector<Generator> generators) {
+        Simulation simulation = after(scene_of("euler", 0.1, {slow, BoxGenerator({{"rate", 100}})}), 1);
+        edit(simulation, scene_of("rk4", 0.1, std::move(generators)), [&](Scene& s) { s.set("title", title); });
+        return simulation.particle_count();
+    };
+    EXPECT_EQ(count_after("", {HoseGenerator({{"rate", 99}}), BoxGenerator({{"rate", 100}})}), 110);
+    EXPECT_EQ(count_after("", {BoxGenerator({{"rate", 100}})}), 100);
+    EXPECT_EQ(count_after("", {HoseGenerator({{"rate", 1}}), Generator("ring", {{"rate", 1}})}), 10);
+    EXPECT_EQ(count_after("Another scene", {HoseGenerator({{"rate", 10}})}), 0);
+}
+
 #ifdef __x86_64__
 TEST(Repeatability, ACoupledSystemFlushesSubnormalsOnEveryThread) {
     // Euler halves each speed in a step, so the last of these would leave 2^-130.
