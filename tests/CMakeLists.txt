@@ -29,6 +29,13 @@ if(MOTES_VIEWER)
     target_link_libraries(graphics_tests PRIVATE motes_viewer_internals)
     add_test(NAME graphics_tests_opengl33 COMMAND graphics_tests --gtest_brief=1 --gtest_filter=Drawing.*)
     set_tests_properties(graphics_tests_opengl33 PROPERTIES ENVIRONMENT MESA_GL_VERSION_OVERRIDE=3.3)
+    add_test(NAME graphics_tests_opengl41 COMMAND graphics_tests --gtest_brief=1 --gtest_filter=Drawing.*)
+    set_tests_properties(graphics_tests_opengl41 PROPERTIES ENVIRONMENT MESA_GL_VERSION_OVERRIDE=4.1FC)
+    # OpenGL on Vulkan, less the tests whose many shaders of contact take it minutes to compile.
+    add_test(NAME graphics_tests_zink COMMAND graphics_tests --gtest_brief=1
+        --gtest_filter=Gpu.*:Drawing.*:CallOrder.Late*:-*EveryCollider*)
+    set_tests_properties(graphics_tests_zink PROPERTIES
+        ENVIRONMENT "${test_environment};LIBGL_ALWAYS_SOFTWARE=1;GALLIUM_DRIVER=zink")
 endif()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples)
