@@ -3,7 +3,7 @@ find_package(pybind11 CONFIG REQUIRED)
 
 pybind11_add_module(_motes NO_EXTRAS module.cpp scene_bindings.cpp simulation_bindings.cpp python_force.cpp
     graphics_use.cpp guarded_simulation.cpp interruption.cpp)
-target_link_libraries(_motes PRIVATE motes_viewer OpenGL::EGL)
+target_link_libraries(_motes PRIVATE motes_viewer_internals OpenGL::EGL)
 target_compile_definitions(_motes PRIVATE MOTES_VERSION="${PROJECT_VERSION}")
 if(SKBUILD)
     install(TARGETS _motes DESTINATION motes)

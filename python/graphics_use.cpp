@@ -4,9 +4,10 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-#include <array>
 #include <set>
 #include <utility>
+
+#include "gl/devices.hpp"
 
 namespace motes::python {
 namespace {
@@ -19,12 +20,8 @@ bool is_running(EGLDisplay display) { return eglQueryString(display, EGL_VERSION
 }  // namespace
 
 GraphicsUse::GraphicsUse() {
-    const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-    std::array<EGLDeviceEXT, 32> devices{};
-    EGLint count = 0;
-    if (query_devices != nullptr) query_devices(devices.size(), devices.data(), &count);
-    for (EGLint i = 0; i < count; ++i) {
-        EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices.at(i), nullptr);
+    for (void* device : gl::device_handles()) {
+        EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
         if (!is_running(display)) stopped_before_.push_back(display);
     }
     ++users;

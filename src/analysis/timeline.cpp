@@ -132,8 +132,14 @@ void Timeline::apply(const Command& command) {
 void Timeline::restore(std::int64_t step) {
     const auto after = std::ranges::upper_bound(snapshots_, step, {}, step_of);
     release_devices(present_);
-    present_ =
-        after == snapshots_.begin() ? Simulation(first_scene_, present_.options()) : std::prev(after)->simulation;
+    try {
+        present_ =
+            after == snapshots_.begin() ? Simulation(first_scene_, present_.options()) : std::prev(after)->simulation;
+    } catch (const RunError&) {
+        if (snapshots_.empty()) throw;
+        snapshots_.clear();  // the graphics device needs their room
+        return restore(step);
+    }
     applied_ = after == snapshots_.begin() ? 0 : std::prev(after)->applied;
     unsaved_seconds_ = 0;
     replay_due_commands();

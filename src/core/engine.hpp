@@ -34,7 +34,7 @@ public:
     virtual bool on_gpu() const { return false; }
     /// Waits for work that was left to a device, and takes up its counts and failures.
     virtual void settle() {}
-    /// Gives up what it holds on a device, and is then fit only to be destroyed.
+    /// Gives up what it holds on a device, and halts if that was anything.
     virtual void release() {}
     /// Whether its device failed it before any particle was changed, so that the CPU can take over.
     bool can_resume() const { return resumption_.has_value(); }

@@ -20,17 +20,14 @@ namespace {
 
 /// Stops after the first that is `enough`, since starting a context may wake a sleeping card.
 std::vector<Device> devices_until(const std::function<bool(const Device&)>& enough) {
-    const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-    std::array<EGLDeviceEXT, 32> handles{};
-    EGLint count = 0;
-    if (query_devices != nullptr) query_devices(handles.size(), handles.data(), &count);
     std::vector<Device> devices;
-    for (EGLint i = 0; i < count && (devices.empty() || !enough(devices.back())); ++i) {
+    for (void* handle : device_handles()) {
         try {
-            devices.push_back({devices.size(), handles.at(i), HeadlessContext(handles.at(i), false).capabilities()});
+            devices.push_back({devices.size(), handle, HeadlessContext(handle, false).capabilities()});
         } catch (const RunError&) {
             continue;  // such as Mesa's entry for a card that only its maker's driver can run
         }
+        if (enough(devices.back())) break;
     }
     return devices;
 }
@@ -53,6 +50,14 @@ std::string bus_address(const Device& device) {
 bool has_graphics_device() {
     return std::ranges::any_of(std::array{"/dev/dri", "/dev/nvidiactl", "/dev/dxg"},
                                [](const char* path) { return access(path, F_OK) == 0; });
+}
+
+std::vector<void*> device_handles() {
+    const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+    std::array<EGLDeviceEXT, 32> handles{};
+    EGLint count = 0;
+    if (query_devices != nullptr) query_devices(handles.size(), handles.data(), &count);
+    return {handles.begin(), handles.begin() + count};
 }
 
 std::vector<Device> list_devices() {

@@ -16,6 +16,9 @@ struct Device {
 /// Whether the machine shows a graphics card at all. Far quicker than starting a context to find a software renderer.
 bool has_graphics_device();
 
+/// All that EGL knows. This starts none of them.
+std::vector<void*> device_handles();
+
 /// Those that offer OpenGL 3.3.
 std::vector<Device> list_devices();
 

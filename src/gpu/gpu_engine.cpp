@@ -40,6 +40,8 @@ public:
     void release() override {
         settle();
         store_.clear(store_.layout());
+        resumption_.reset();
+        failure_ = {plan_ ? plan_->index : 0, time_, {}, "it made room for a run that could not start", true};
     }
 
     void advance(const Clock& start, std::int64_t steps) override {

@@ -70,6 +70,14 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     return bytes;
 }
 
+fs::path unused_path(const fs::path& stem, std::string_view extension) {
+    std::error_code ignored;
+    for (int number = 1;; ++number) {
+        fs::path path = fmt::format("{}{}{}", stem.string(), number > 1 ? fmt::format("-{}", number) : "", extension);
+        if (!fs::exists(fs::symlink_status(path, ignored))) return path;
+    }
+}
+
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
 bool is_stream(const fs::path& path) { return Destination(path).is_stream(); }
@@ -149,11 +157,8 @@ void OutputFile::commit() {
 }
 
 fs::path OutputFile::commit_beside(std::string_view suffix) {
-    const fs::path wanted = path_;
-    for (int number = 1; !draft_.empty() && fs::exists(fs::symlink_status(path_)); ++number) {
-        path_.replace_filename(fmt::format("{}{}{}{}", wanted.stem().string(), suffix,
-                                           number > 1 ? fmt::format("-{}", number) : "", wanted.extension().string()));
-    }
+    if (!draft_.empty() && fs::exists(fs::symlink_status(path_)))
+        path_ = unused_path(fs::path(path_).replace_extension() += suffix, path_.extension().string());
     commit();
     return path_;
 }

@@ -15,6 +15,9 @@ using Paths = std::vector<std::filesystem::path>;
 /// The whole file. Throws InputError if it cannot be read or is longer than `limit`.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
+/// `stem` and `extension`, with a number between them if that name is taken.
+std::filesystem::path unused_path(const std::filesystem::path& stem, std::string_view extension);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

@@ -24,15 +24,6 @@ std::optional<std::vector<Comparison>> ComparisonJob::take() {
     return result_.get();
 }
 
-std::filesystem::path unused_path(const std::filesystem::path& stem, std::string_view extension) {
-    std::error_code ignored;
-    for (int number = 1;; ++number) {
-        std::filesystem::path path =
-            fmt::format("{}{}{}", stem.string(), number > 1 ? fmt::format("-{}", number) : "", extension);
-        if (!std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) return path;
-    }
-}
-
 Rectangle Desk::pane(std::size_t index) const {
     const gl::Viewport part = pane_of({0, {0, 0}, picture.size}, index, bench.race().panes());
     return {picture.corner + glm::dvec2(part.corner.x, picture.size.y - part.corner.y - part.size.y), part.size};

@@ -40,9 +40,6 @@ private:
     std::future<std::vector<Comparison>> result_;
 };
 
-/// `stem` and `extension`, with a number between them if that name is taken.
-std::filesystem::path unused_path(const std::filesystem::path& stem, std::string_view extension);
-
 /// What the panels share.
 struct Desk {
     Workbench& bench;

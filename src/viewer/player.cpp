@@ -35,17 +35,12 @@ void Player::work() {
 }
 
 void Player::perform(const Order& order) {
-    const Abandonment abandonment(&abandoned_);
+    const Abandonment abandonment(&theatre_.abandoned());
     theatre_.perform(order, spare_);
-    if (has_started_ || abandoned_) return;
+    if (has_started_ || theatre_.abandoned()) return;
     try {
-        const Simulation& simulation = theatre_.simulation();
-        if (simulation.scene().systems.size() != order.restart->systems.size()) {
-            // A report has only the words of an error. Starting once more throws it with its type.
-            const Simulation again(*order.restart, simulation.options());
-            throw RunError(spare_.error);
-        }
-        first_camera_ = motes::first_camera(simulation);
+        if (spare_.restart_error) std::rethrow_exception(spare_.restart_error);
+        first_camera_ = motes::first_camera(theatre_.simulation());
     } catch (...) {
         start_error_ = std::current_exception();
     }
@@ -77,11 +72,6 @@ const Theatre* Player::settle(double seconds) {
     std::unique_lock lock(mutex_);
     const bool is_idle = changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return !order_; });
     return is_idle ? &theatre_ : nullptr;
-}
-
-void Player::abandon() {
-    abandoned_ = true;
-    theatre_.abandon();
 }
 
 }  // namespace motes

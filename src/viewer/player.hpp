@@ -32,7 +32,7 @@ public:
     /// Waits that long at most for the order in hand. Null if it is still being carried out.
     const Theatre* settle(double seconds);
     /// Cuts the order in hand short, without waiting. Only settle() and destruction may follow.
-    void abandon();
+    void abandon() { theatre_.abandon(); }
 
 private:
     void work();
@@ -48,7 +48,6 @@ private:
     Camera first_camera_;
     std::exception_ptr start_error_;
 
-    std::atomic<bool> abandoned_ = false;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::optional<Order> order_;  ///< Set until it has been carried out.

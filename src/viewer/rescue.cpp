@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/force_types.hpp"
+#include "io/files.hpp"
 
 namespace motes {
 namespace {

@@ -38,7 +38,12 @@ void Theatre::change(const Order& order, Report& report) {
     if (order.restart) {
         SimulationOptions options = simulation().options();
         options.keep_previous = wants_previous_positions(*order.restart);
-        timeline_.restart(*order.restart, std::move(options));
+        try {
+            timeline_.restart(*order.restart, std::move(options));
+        } catch (...) {
+            report.restart_error = std::current_exception();
+            throw;
+        }
         has_used_gpu_ = false;
         trails_.clear();
         monitor_.reset();
@@ -125,6 +130,7 @@ void Theatre::describe(Report& report) {
 void Theatre::perform(const Order& order, Report& report) {
     report.error.clear();
     report.edit_refused = false;
+    report.restart_error = nullptr;
     report.picked.reset();
     report.probed.reset();
     report.bounds.reset();

@@ -69,6 +69,7 @@ struct Report {
     std::optional<Bounds> bounds;
     std::string error;
     bool edit_refused = false;
+    std::exception_ptr restart_error;  ///< Behind `error`, if it is that the scene could not start.
 };
 
 /// A simulation with all that watches it. It carries out one order at a time, on any one thread.
@@ -83,7 +84,7 @@ public:
     const Simulation& simulation() const { return timeline_.simulation(); }
     /// From any thread: cuts short the order in hand. Only destruction may follow.
     void abandon() { abandoned_ = true; }
-    bool is_abandoned() const { return abandoned_; }
+    const std::atomic<bool>& abandoned() const { return abandoned_; }
     double stepping_seconds() const { return stepping_seconds_; }
 
 private:

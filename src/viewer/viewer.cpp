@@ -52,7 +52,7 @@ public:
         window_.hide();
         if (!desk_.quit || !options_.on_close) return;
         const Theatre* theatre = bench_.has_started() ? bench_.settle(closing_seconds) : nullptr;
-        if (theatre != nullptr && !theatre->is_abandoned())
+        if (theatre != nullptr && !theatre->abandoned())
             return options_.on_close(theatre->simulation(), theatre->stepping_seconds());
         std::fputs("motes: closed in the middle of a step, so there is no last state to report\n", stderr);
     }

@@ -155,6 +155,20 @@ TEST_F(Fallback, ACardThatFillsUpHandsOverEveryParticleAndStep) {
     EXPECT_NEAR(simulation.particle_steps(), 300'000 * 30, 100);
 }
 
+TEST_F(Fallback, RewindingOnACardThatHasFilledUpGoesOnOnTheCpu) {
+    Timeline timeline(crowd(), automatic);
+    while (timeline.snapshot_bytes() == 0 && timeline.end() < 100'000) timeline.step(32);
+    ASSERT_GT(timeline.snapshot_bytes(), 0);
+    const std::int64_t goal = timeline.end();
+    timeline.step();
+    const FullCard fault(8 << 20);
+    timeline.seek(goal);
+    expect_cpu_because(timeline.simulation(), "no room on the GPU");
+    Simulation on_cpu(crowd());
+    on_cpu.step(goal);
+    EXPECT_EQ(timeline.simulation().hash(), on_cpu.hash());
+}
+
 TEST_F(Fallback, AResetOrADroppedDispatchHaltsTheSystem) {
     Simulation dropped(crowd(), automatic);
     Simulation reset = dropped;

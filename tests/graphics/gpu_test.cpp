@@ -1,4 +1,3 @@
-#include "core/memory.hpp"
 #include "gpu/block_store.hpp"
 #include "graphics/context.hpp"
 #include "graphics/driver_faults.hpp"
@@ -342,11 +341,11 @@ TEST_F(Gpu, SplitsASceneLargerThanOneStorageBlock) {
 TEST_F(Gpu, AnEditTooLargeForMemoryLeavesTheSceneRunning) {
     Scene scene = scene_of("euler", 0.01, {BoxGenerator({{"count", 100}})}, {GravityForceField()});
     scene.set("precision", "float");
-    Timeline timeline(scene, {.backend = gpu});
+    Timeline timeline(scene, {.backend = std::make_shared<GpuBackend>(as_card(), BackendChoice::gpu)});
     timeline.step(40);
     const std::uint64_t hash = timeline.simulation().hash();
     const auto crowd = [](Scene& s) { s.systems[0].generators[0].set("count", 1e9); };
-    if (!can.is_software || memory_allows(60e9)) GTEST_SKIP() << "a billion particles might fit here";
+    if (gl::has_room_for(can, 60e9)) GTEST_SKIP() << "a billion particles might fit here";
     EXPECT_THAT([&] { edit(timeline, scene, crowd); }, testing::ThrowsMessage<RunError>(HasSubstr("GB of memory")));
     EXPECT_EQ(timeline.simulation().hash(), hash);
     timeline.step();
