@@ -47,11 +47,11 @@ def devices(_: argparse.Namespace) -> tuple[bool, str]:
 def tests(options: argparse.Namespace) -> tuple[bool, str]:
     passed, output = run(BUILD / "graphics_tests", "--gtest_brief=1", f"--gtest_filter={options.tests}",
                          MOTES_DRIVER_MESSAGES="1")
-    said = re.compile(r"^driver message (\d+): (.*)\n", re.MULTILINE)
-    counts = Counter((number, re.sub(r"\b(0x[0-9a-f]+|\d+)\b", "N", text)) for number, text in said.findall(output))
-    messages = [[str(count), number, text] for (number, text), count in counts.most_common(60)]
+    said = re.compile(r"^driver message: (.*)\n", re.MULTILINE)
+    counts = Counter(re.sub(r"\b(0x[0-9a-f]+|\d+)\b", "N", text) for text in said.findall(output))
+    messages = [[str(count), text] for text, count in counts.most_common(60)]
     return passed, verbatim(said.sub("", output)) + (
-        table([["Times", "Id", "Driver's message"], *messages]) if messages else "<p>The driver had nothing to say.")
+        table([["Times", "Driver's message"], *messages]) if messages else "<p>The driver had nothing to say.")
 
 
 def speed(_: argparse.Namespace) -> tuple[bool, str]:

@@ -1,5 +1,6 @@
 """Runs Motes and its peers, and prints one row for each comparison."""
 import json
+import math
 import os
 import subprocess
 import sys
@@ -78,7 +79,8 @@ def row(case: str, ours: str, theirs: str, ratio: float, target: str, state: str
     """`target` is ">= N", "<= N" or empty."""
     bound = float(target.split()[1]) if target else 0
     missed = (target.startswith(">=") and ratio < bound) or (target.startswith("<=") and ratio > bound)
-    print(f"| {case} | {ours} | {theirs} | {ratio:.2f} | {target}{' **missed**' if missed else ''} | {state[:8]} |",
+    shown = "" if math.isnan(ratio) else f"{ratio:.2f}"
+    print(f"| {case} | {ours} | {theirs} | {shown} | {target}{' **missed**' if missed else ''} | {state[:8]} |",
           flush=True)
 
 

@@ -29,9 +29,9 @@ layout(std140, binding = 1) uniform Arguments {
     int two;
 };
 
-float lifespan;
-float energy;
-vec3 previous;
+float lifespan = 0.0;
+float energy = 0.0;
+vec3 previous = vec3(0.0);
 bool out_of_passes = false;
 
 // By the bits, because a driver may assume that isnan() is false.

@@ -170,7 +170,7 @@ void travel(Setting s, INOUT(Path) path, Supports supports, mask going) {
     mask curved = going && is_curved(supports, leg);
     mask taken = going;
     if (HAS_CURVES && any_lane(curved)) {
-        vec3 lift;
+        vec3 lift = vec3(0.0);
         mask seated = find_seat(s, next, supports, lift);
         taken = going && (seated || !curved);
         reseat(s, next, path.v, leg, time, supports, lift, curved);

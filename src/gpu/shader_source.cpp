@@ -54,7 +54,7 @@ public:
 
     /// The name of a variable that holds this number. A software renderer would read it anew in each round of a loop.
     std::string argument(std::size_t at, bool is_vector = false) {
-        line(fmt::format("{} argument{};", is_vector ? "vec3" : "float", at));
+        line(fmt::format("{0} argument{1} = {0}(0.0);", is_vector ? "vec3" : "float", at));
         loads_ += fmt::format("argument{0} = {1}({0});\n", at, is_vector ? "vector_at" : "number");
         return fmt::format("argument{}", at);
     }

@@ -33,11 +33,11 @@ protected:
 
 private:
     /// A refused shader is thrown as well, and some tests bring one about.
-    static void take_message(GLenum source, GLenum type, GLuint id, GLenum /*severity*/, GLsizei /*length*/,
+    static void take_message(GLenum source, GLenum type, GLuint /*id*/, GLenum /*severity*/, GLsizei /*length*/,
                              const GLchar* message, const void* /*user*/) {
         const bool is_fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR;
         if (is_fault && source != GL_DEBUG_SOURCE_SHADER_COMPILER) ADD_FAILURE() << message;
-        if (std::getenv("MOTES_DRIVER_MESSAGES") != nullptr) fmt::print("driver message {}: {}\n", id, message);
+        if (std::getenv("MOTES_DRIVER_MESSAGES") != nullptr) fmt::print("driver message: {}\n", message);
     }
 };
 
