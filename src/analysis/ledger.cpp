@@ -27,12 +27,31 @@ Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), 
     if (plan.has_pins || !system.colliders.empty() || !system.constraints.empty()) momentum = angular_momentum = false;
 }
 
+auto Ledger::merged(const Entries& entries) -> Entries::value_type {
+    Entries::value_type all;
+    for (const auto& [id, totals] : entries) {
+        all.first = mix_bits(all.first + id + 1);
+        all.second.energy += totals.energy;
+        all.second.momentum += totals.momentum;
+        all.second.angular_momentum += totals.angular_momentum;
+    }
+    return all;
+}
+
+Ledger Ledger::bookmark() const {
+    constexpr std::size_t most_entries = 256;
+    Ledger copy = *this;
+    copy.is_merged_ |= last_.size() > most_entries;
+    if (last_.size() > most_entries) copy.last_ = Entries{merged(last_)};
+    return copy;
+}
+
 std::vector<Particle> Ledger::look(Engine& engine, Selection selection) {
     const bool coupled = engine.plan().traits.coupled;
     if (coupled) selection = {};
     auto [particles, potentials] = engine.sample(selection, Quantity::potential);
     const Vec3 center = Conservation(engine.plan()).center;
-    std::vector<std::pair<std::uint64_t, Totals>> now;
+    Entries now;
     double kinetic = 0;
     for (std::size_t i = 0; i < particles.size(); ++i) {
         const Particle& p = particles[i];
@@ -47,11 +66,14 @@ std::vector<Particle> Ledger::look(Engine& engine, Selection selection) {
 
     // An edit can move the potential, and among coupled particles so can a birth or death.
     const auto id = [](const auto& entry) { return entry.first; };
-    const bool comparable =
-        last_scene_ == engine.plan().scene && (!coupled || std::ranges::equal(now, last_, {}, id, id));
+    const Entries summary = std::exchange(is_merged_, false) ? Entries{merged(now)} : Entries();
+    const Entries& present = summary.empty() ? now : summary;
+    const std::shared_ptr<const Scene>& scene = engine.plan().scene;
+    const bool comparable = (last_scene_ == scene || (last_scene_ && *last_scene_ == *scene)) &&
+                            (!coupled || std::ranges::equal(present, last_, {}, id, id));
     double new_energy = 0;
     auto before = last_.begin();
-    for (const auto& [own_id, totals] : now) {
+    for (const auto& [own_id, totals] : present) {
         while (before != last_.end() && before->first < own_id) ++before;
         if (before == last_.end() || before->first != own_id) {
             new_energy += coupled ? totals.energy : std::abs(totals.energy);

@@ -30,6 +30,10 @@ public:
     /// Returns the particles that it looked at.
     std::vector<Particle> look(Engine& engine, Selection selection);
 
+    /// A copy that is small enough to keep for every look. That of many particles goes on only if the next look finds
+    /// just the same ones.
+    Ledger bookmark() const;
+
     /// For the whole system, scaled up from the sample.
     const Totals& change() const { return change_; }
     /// What to measure the change of energy against: its size at first sight, or else the most kinetic energy seen.
@@ -37,7 +41,11 @@ public:
     double energy_scale() const { return first_energy_ > 1e-9 * peak_kinetic_ ? first_energy_ : peak_kinetic_; }
 
 private:
-    std::vector<std::pair<std::uint64_t, Totals>> last_;
+    using Entries = std::vector<std::pair<std::uint64_t, Totals>>;  ///< By id.
+    static Entries::value_type merged(const Entries& entries);
+
+    Entries last_;
+    bool is_merged_ = false;
     std::shared_ptr<const Scene> last_scene_;
     Totals change_;
     double first_energy_ = 0;

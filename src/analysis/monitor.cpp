@@ -69,8 +69,7 @@ void Monitor::forget_after(const Simulation& simulation) {
     std::erase_if(waiting_, [&](const Waiting& waiting) { return waiting.step > simulation.steps(); });
     for (Series& series : plots_[error].series)
         std::erase_if(series.points, [&](const auto& point) { return point.x > simulation.time(); });
-    ledgers_.assign(ledgers_.size(), {});
-    offsets_ = looks_.empty() ? std::vector<Totals>(ledgers_.size()) : looks_.back().changes;
+    ledgers_ = looks_.empty() ? std::vector<Ledger>(ledgers_.size()) : looks_.back().ledgers;
     if (reference_ && reference_->steps() > simulation.steps()) reference_.reset();
 }
 
@@ -101,7 +100,6 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
     if (systems != ledgers_.size()) {
         *this = Monitor(runners_);
         ledgers_.resize(systems);
-        offsets_.resize(systems);
     }
     if (systems == 0) return;
     if (labelled_ != simulation.shared_scene()) label(simulation, systems);
@@ -109,7 +107,7 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
     look_at_pick(simulation, pick, axis);
 
     if (looks_.empty() || simulation.steps() >= looks_.back().step + interval_) {
-        Look& now = looks_.emplace_back(Look{simulation.steps(), simulation.time(), offsets_});
+        Look& now = looks_.emplace_back(Look{simulation.steps(), simulation.time(), {}});
         Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, {}});
         for (std::size_t i = 0; i < systems; ++i) {
             const System& system = simulation.scene().systems[i];
@@ -118,9 +116,7 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
                                                    : Selection::at_most(sample_size, simulation.engine(i).slots());
             waiting.samples.push_back(ledgers_[i].look(simulation.engine(i), selection));
             if (!referenced) waiting.samples.back() = std::vector<Particle>();
-            now.changes[i].energy += ledgers_[i].change().energy;
-            now.changes[i].momentum += ledgers_[i].change().momentum;
-            now.changes[i].angular_momentum += ledgers_[i].change().angular_momentum;
+            now.ledgers.push_back(ledgers_[i].bookmark());
         }
     }
     if (looks_.size() > most_points) {
@@ -132,10 +128,10 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
     for (std::size_t i = 0; i < systems; ++i) {
         for (const PlotIndex index : {energy, momentum, angular_momentum}) plots_[index].series[i].points.clear();
         for (const Look& past : looks_) {
-            plots_[energy].series[i].points.emplace_back(past.time, past.changes[i].energy);
-            plots_[momentum].series[i].points.emplace_back(past.time, glm::length(past.changes[i].momentum));
-            plots_[angular_momentum].series[i].points.emplace_back(past.time,
-                                                                   glm::length(past.changes[i].angular_momentum));
+            const Totals& change = past.ledgers[i].change();
+            plots_[energy].series[i].points.emplace_back(past.time, change.energy);
+            plots_[momentum].series[i].points.emplace_back(past.time, glm::length(change.momentum));
+            plots_[angular_momentum].series[i].points.emplace_back(past.time, glm::length(change.angular_momentum));
         }
     }
 }

@@ -35,7 +35,7 @@ private:
     struct Look {
         std::int64_t step;
         double time;
-        std::vector<Totals> changes;
+        std::vector<Ledger> ledgers;
     };
     struct Waiting {
         std::int64_t step;
@@ -51,7 +51,6 @@ private:
     std::size_t runners_;
     std::vector<Plot> plots_;
     std::vector<Ledger> ledgers_;
-    std::vector<Totals> offsets_;  ///< Carried over from before the ledgers last started again.
     std::vector<Look> looks_;
     std::int64_t interval_ = 1;
     std::shared_ptr<const Scene> labelled_;

@@ -54,10 +54,11 @@ bool has_graphics_device() {
 
 std::vector<void*> device_handles() {
     const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-    std::array<EGLDeviceEXT, 32> handles{};
+    std::vector<EGLDeviceEXT> handles(32);
     EGLint count = 0;
-    if (query_devices != nullptr) query_devices(handles.size(), handles.data(), &count);
-    return {handles.begin(), handles.begin() + count};
+    if (query_devices != nullptr) query_devices(static_cast<EGLint>(handles.size()), handles.data(), &count);
+    handles.resize(count);
+    return handles;
 }
 
 std::vector<Device> list_devices() {

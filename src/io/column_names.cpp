@@ -75,6 +75,7 @@ Entry look_up(const std::string& name) {
     auto words = words_of(plain, gaps);
     if (words.size() > 1 && words[0] == "scalar") words.erase(words.begin());
     const char* bracket = plain.data() + std::min(plain.find_first_of("([{"), plain.size());
+    const char* after_brackets = plain.data() + std::min(plain.find_last_of(")]}"), plain.size());
     std::string length_unit;
     for (int dropped = 0;; ++dropped, words.pop_back()) {
         std::string key;
@@ -88,7 +89,8 @@ Entry look_up(const std::string& name) {
         if (words.size() < 2) return {};
         if (is_among(words.back(), lengths)) {
             length_unit = words.back();
-        } else if (words.back().data() < bracket && !is_among(words.back(), other_units)) {
+        } else if ((words.back().data() < bracket || words.back().data() > after_brackets) &&
+                   !is_among(words.back(), other_units)) {
             return {};
         }
     }

@@ -151,9 +151,13 @@ private:
                });
     }
 
-    bool has_index() const {
-        for (std::size_t i = 0; i < rows_.size(); ++i) {
-            if (rows_[i].empty() || rows_[i][0] != std::to_string(i)) return false;
+    /// Whether the first column counts the rows from 0, or with `may_skip` just rises, as after a filter.
+    bool has_index(bool may_skip = false) const {
+        double last = -1;
+        for (const Cells& row : rows_) {
+            const double number = !row.empty() && is_digits(row[0]) ? parse_number(row[0]).value_or(-1) : -1;
+            if (may_skip ? number <= last : number != last + 1) return false;
+            last = number;
         }
         return rows_.size() > 1 && have_fractions(0, 1);
     }
@@ -170,7 +174,13 @@ private:
         const Cells& row = rows_[0];
         const std::size_t blanks = !row.empty() && row[0].empty() ? 1 : 0;
         for (std::size_t i = blanks; i < filled_width(row); ++i) {
-            if (row[i] != std::to_string(i - blanks)) return false;
+            if (row[i] == std::to_string(i - blanks)) continue;
+            // A slice of an array keeps its columns' numbers, but 1,2,3 is also everybody's first point.
+            if (rows_.size() > 2 && std::ranges::all_of(row, is_digits) && have_fractions(1, 0) &&
+                std::ranges::is_sorted(row) && std::ranges::adjacent_find(row) == row.end())
+                layout_.remarks.push_back(
+                    fmt::format("Read {} as a point; remove it if it numbers the columns.", in_message(lines_[first])));
+            return false;
         }
         if (rows_.size() == 1 || row.size() < 2) return false;
         const bool is_indexed = blanks == 1 || widest_row() == row.size() + 1;
@@ -216,7 +226,19 @@ private:
         return false;
     }
 
+    void refuse_transposed(std::size_t first) const {
+        Texts labels;
+        for (const Cells& row : rows_) labels.emplace_back(row.empty() ? "" : row[0]);
+        const std::vector<Meaning> meanings = meanings_of(labels);
+        const auto has_one = [&](Meaning::Field field) {
+            return std::ranges::count(meanings, field, &Meaning::field) == 1;
+        };
+        if (has_one(Meaning::x) && has_one(Meaning::y))
+            request_.fail(first + 1, "x and y name rows here; transpose the table, so that each point has a row");
+    }
+
     void start_without_header(std::size_t first) {
+        if (request_.columns.empty()) refuse_transposed(first);
         // Rows with gaps may come before the first whole one.
         const auto is_row = [&](std::size_t i) {
             return !layout_.is_comment(lines_[i]) && std::ranges::none_of(cells_at(i), is_text);
@@ -227,12 +249,10 @@ private:
         for (std::size_t i = layout_.lines_above; i > 0 && !has_header; --i) has_header = take_foreign_header(i - 1);
         if (!request_.columns.empty()) return;
         std::size_t width = widest_row();
-        if (layout_.names.empty() && has_index() && (width == 4 || (width == 3 && rows_.size() > 2))) {
-            if (width == 3)
-                request_.fail(first + 1,
-                              fmt::format("the first column may be x, or the rows' numbers; {}", unnamed_columns));
-            layout_.names.emplace_back();
-        }
+        if (layout_.names.empty() && width == 3 && rows_.size() > 2 && has_index(true))
+            request_.fail(first + 1,
+                          fmt::format("the first column may be x, or the rows' numbers; {}", unnamed_columns));
+        if (layout_.names.empty() && width == 4 && has_index()) layout_.names.emplace_back();
         width -= layout_.names.size();
         layout_.guesses_colors = width == 6 && is_among(extension_of(request_.path), ".xyz .xyzrgb .asc .pts");
         if (width > 3 && !layout_.guesses_colors) request_.fail(first + 1, unnamed_columns);

@@ -17,12 +17,15 @@ bool is_rule(std::string_view line) {
            bare.find(std::string(3, bare[0])) != bare.npos;
 }
 
-bool names_a_total(std::string_view cell) {
-    constexpr std::array<std::string_view, 12> words{"total", "totals", "subtotal", "sum",   "mean",   "average",
-                                                     "summe", "gesamt", "ergebnis", "somme", "totale", "suma"};
+/// Max is also a name, so it counts only `after_another`.
+bool names_a_total(std::string_view cell, bool after_another) {
     if (cell.empty() || cell[0] < 'A') return false;
     const std::string name = lower_case(cell.substr(0, cell.size() - (cell.ends_with(':') ? 1 : 0)));
-    return name.ends_with(" total") || name.starts_with("total ") || std::ranges::count(words, name) > 0;
+    return name.ends_with(" total") || name.starts_with("total ") ||
+           is_among(name,
+                    "total totals subtotal sum mean average avg median summe gesamt ergebnis mittelwert somme moyenne "
+                    "totale suma") ||
+           (after_another && is_among(name, "min max minimum maximum std stdev count"));
 }
 
 /// Whether some number has both marks, as 1.234,5 does, which shows that thousands are grouped.
@@ -178,7 +181,7 @@ private:
 
     /// A word that the first row has too is only a category.
     bool is_total() {
-        const auto has_word = [&](std::size_t index) { return names_a_total(cell(index)); };
+        const auto has_word = [&](std::size_t index) { return names_a_total(cell(index), follows_total_); };
         if (!looks_for_totals_ || !(has_word(x_index_) || std::ranges::any_of(unused_, has_word))) return false;
         looks_for_totals_ = rows_ > 0;
         if (!looks_for_totals_)
@@ -211,7 +214,8 @@ private:
             stated_rows_ = parse_number(cell(0));
             return;
         }
-        if (is_total()) return points_.leave_out("named as a total or a mean", line_);
+        follows_total_ = is_total();
+        if (follows_total_) return points_.leave_out("named as a total or a mean", line_);
         if (!looks_plain && take_other_row(line)) return;
         if (text_line_ != 0)
             request_.fail(text_line_, "this line of text stands between rows; remove it, or start it with #");
@@ -273,6 +277,7 @@ private:
     std::size_t text_line_ = 0;
     bool has_units_ = false;
     bool looks_for_totals_ = true;
+    bool follows_total_ = false;
     bool has_bright_byte_ = false;
 };
 

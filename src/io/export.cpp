@@ -128,7 +128,14 @@ std::unique_ptr<Exporter> open_exporter(const fs::path& path, const ExportOption
                 write_ply(file, simulation, edges);
             });
     }
-    if (extension == ".vtu") return std::make_unique<FrameExporter>(path, options, write_vtu);
+    if (extension == ".vtu") {
+        const fs::path index = fs::path(path).replace_extension(".pvd");
+        if ((options.sequence || is_numbered(path)) && fs::exists(index)) {
+            throw InputError(fmt::format("{}: {} lists frames of these names; write to that, or choose another name",
+                                         path.string(), index.string()));
+        }
+        return std::make_unique<FrameExporter>(path, options, write_vtu);
+    }
     if (extension == ".pvd") return std::make_unique<PvdExporter>(path, options.inputs);
     spare_inputs(path, options.inputs);
     if (extension == ".csv" || is_stream(path)) return std::make_unique<CsvExporter>(path, options.csv_color);

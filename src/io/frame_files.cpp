@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <charconv>
+#include <fstream>
 #include <regex>
 #include <set>
 
@@ -19,6 +20,13 @@ std::smatch find_number_field(const std::string& name) {
     std::smatch match;
     std::regex_search(name, match, field);
     return match;
+}
+
+/// Each of our formats names Motes in its first lines.
+bool is_ours(const fs::path& path) {
+    std::string start(64, '\0');
+    if (fs::is_regular_file(path)) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start.find("Motes") != std::string::npos;
 }
 
 }  // namespace
@@ -47,8 +55,8 @@ fs::path FrameFiles::name_of(std::size_t frame) const {
     return sequence_ ? pattern_.parent_path() / fmt::format("{}{:0{}}{}", prefix_, frame, digits_, suffix_) : pattern_;
 }
 
-/// A run numbers its frames from 0 with no gap. Any other file that fits the pattern could be the user's own, such as
-/// 2024.png under %d.png, so it can be neither removed nor left among the new frames.
+/// A run numbers its frames from 0 with no gap, and marks them. Any other file that fits the pattern could be the
+/// user's own, such as 2024.png under %d.png, so it can be neither removed nor left among the new frames.
 std::size_t FrameFiles::count_earlier_frames(const Paths& inputs) const {
     std::set<std::size_t> frames;
     std::error_code unreadable;
@@ -61,10 +69,10 @@ std::size_t FrameFiles::count_earlier_frames(const Paths& inputs) const {
     }
     for (const std::size_t frame : frames) spare_inputs(name_of(frame), inputs);
     for (std::size_t expected = 0; const std::size_t frame : frames) {
-        if (frame != expected++ || !fs::is_regular_file(name_of(frame))) {
+        if (frame != expected++ || !is_ours(name_of(frame))) {
             throw InputError(
-                fmt::format("{} would be taken for a frame of {}, but is not one of a sequence from 0; move it, or "
-                            "choose another name",
+                fmt::format("{} would be taken for a frame of {}, but is not of a sequence that Motes wrote; move it, "
+                            "or choose another name",
                             name_of(frame).string(), pattern_.string()));
         }
         if (access(name_of(frame).c_str(), W_OK) != 0) fail_to_write(name_of(frame));

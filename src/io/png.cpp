@@ -43,6 +43,10 @@ std::string encode_png(const Image& image, bool fast) {
     if (png_image_write_to_memory(&png, bytes.data(), &size, 0, rgb.data(), 0, nullptr) == 0)
         throw RunError(png.message);
     bytes.resize(size);
+    // A text chunk after the header, with its length and CRC: libpng's simple interface writes none.
+    using namespace std::string_view_literals;
+    constexpr std::size_t header_bytes = 33;
+    bytes.insert(header_bytes, "\0\0\0\x0etEXtSoftware\0Motes\xe9\x0a\x1e\xc7"sv);
     return bytes;
 }
 

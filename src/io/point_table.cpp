@@ -164,7 +164,8 @@ void PointGatherer::scale_colors(double white) {
             for (double& value : colors) value = std::min(value, 1.0);
             return;
         }
-        white = most <= 1 ? 1 : most < 256 ? std::max(most, 255.0) : 65535;
+        white = most <= 1 ? 1 : most <= 256 ? std::max(most, 255.0) : 65535;
+        if (most > 256) remark(fmt::format("Colours reach {}, so 65535 was taken for white.", most), most < 16384);
     }
     for (double& value : colors) value /= white;
 }

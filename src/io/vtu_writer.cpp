@@ -92,7 +92,7 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
     prepend(arrays.add_computed("types", "UInt8", points + springs.size(),
                                 [&](std::size_t i) { return i < points ? vertex : line; }));
     file.write(fmt::format(
-        "<?xml version=\"1.0\"?>\n"
+        "<?xml version=\"1.0\"?>\n<!-- Motes -->\n"
         "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
         "<UnstructuredGrid>\n<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n<Cells>\n{}",
         points, points + springs.size(), xml));

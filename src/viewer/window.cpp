@@ -127,6 +127,8 @@ void Window::listen() {
         note(w, {Event::character, static_cast<int>(code)});
     });
     glfwSetKeyCallback(window_, [](GLFWwindow* w, int key, int /*scancode*/, int action, int modifiers) {
+        if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN)
+            static_cast<Window*>(glfwGetWindowUserPointer(w))->pressed_keys_.push_back(key);
         action == GLFW_RELEASE ? note(w, {Event::redraw}) : note_key(w, key, modifiers);
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* w, int button, int action, int modifiers) {
@@ -192,6 +194,14 @@ void Window::begin_frame() {
     // Older back ends see the pointer only in a focused window, so the first click on an unfocused one would be lost.
     if (glfwGetWindowAttrib(window_, GLFW_HOVERED) != 0)
         ImGui::GetIO().MousePos = {static_cast<float>(pointer_.x), static_cast<float>(pointer_.y)};
+#if IMGUI_VERSION_NUM < 18700
+    // These have no queue of events either, and would miss a key that went down and up within one frame.
+    auto& keys_down = ImGui::GetIO().KeysDown;
+    for (const int key : std::exchange(shown_keys_, pressed_keys_))
+        keys_down[key] = glfwGetKey(window_, key) == GLFW_PRESS;
+    for (const int key : pressed_keys_) keys_down[key] = true;
+#endif
+    pressed_keys_.clear();
     ImGui::NewFrame();
 }
 

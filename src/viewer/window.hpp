@@ -62,6 +62,8 @@ private:
     Scaling scaling_;
     std::optional<Interface> interface_;
     std::vector<Event> events_;
+    std::vector<int> pressed_keys_;  ///< Since the last frame began.
+    std::vector<int> shown_keys_;    ///< Those that the last frame took to be down.
     glm::dvec2 pointer_{0};
     std::string title_;
     double frame_seconds_ = 0;  ///< The least time between frames, where the swap does not wait for the display.

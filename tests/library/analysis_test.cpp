@@ -103,6 +103,21 @@ TEST(LivePlots, BirthsAndDeathsAreNotDrift) {
     EXPECT_EQ(watched(load_scene("rest-shape").scene, 0)[Monitor::energy].remark, "not conserved in this scene");
 }
 
+TEST(LivePlots, ARewindLosesNoPartOfTheChange) {
+    // Euler multiplies a spring's energy by 1 + dt^2 in each step.
+    for (const std::size_t count : {1, 1000}) {
+        const Generator points =
+            PointsGenerator({{"positions", std::vector(count, Vec3(1, 0, 0))}, {"velocity", {0, 1, 0}}});
+        Timeline timeline(scene_of("euler", 0.1, {points}, {RadialForceField(1)}));
+        Monitor monitor(1);
+        for (const int step : {0, 10, 20, 30, 15, 25, 40}) {
+            timeline.seek(step);
+            monitor.look(timeline, {}, 0);
+        }
+        EXPECT_NEAR(monitor.plots()[Monitor::energy].series[0].points.back().y / count, std::pow(1.01, 40) - 1, 1e-12);
+    }
+}
+
 TEST(LivePlots, ShowWhatEulerDoesToASpring) {
     const Scene spring = scene_of("rk4", 0.1, {point({1, 0, 0}, {0, 1, 0})}, {RadialForceField(1)});
     const auto plots = watched(Race{{"rk4", "euler"}}.applied_to(spring), 100, 2);

@@ -339,6 +339,20 @@ TEST_F(PointsWithAFile, FollowTheKeysThatOverruleColumns) {
     EXPECT_THAT(refusal([&] { scene().validate(); }), HasSubstr("'size' or 'sizes', not both"));
 }
 
+TEST(PointFiles, WhatPandasLeavesOfItsLabelsIsNeverTakenForPointsInSilence) {
+    EXPECT_THAT(message("0,3.4,8.2\n2,-5.3,5.8\n3,2.9,0.2\n"), HasSubstr("may be x, or the rows' numbers"));
+    EXPECT_THAT(message(",0,1,2\nx,3.4,-13.1,-5.3\ny,8.2,9.1,5.8\nz,3.3,4.4,3.6\n"), HasSubstr("transpose"));
+    EXPECT_THAT(read("1,2,3\n3.4,8.2,3.3\n-13.1,9.1,4.4\n").notes, ElementsAre(HasSubstr("if it numbers the columns")));
+}
+
+TEST(PointFiles, AccelerationsAndSummariesAreNoPositions) {
+    EXPECT_THAT(message("Time (s),Acceleration x (m/s^2),Acceleration y (m/s^2),Acceleration z (m/s^2)\n1,2,3,4\n"),
+                HasSubstr("no x and y"));
+    EXPECT_THAT(positions(read("Name,x,y\nAda,1,2\nMax,3,4\nTotal:,4,6\nAvg,2,3\nMax,3,4\n")),
+                ElementsAre(Vec3(1, 2, 0), Vec3(3, 4, 0)));
+    EXPECT_EQ(read("x,y,r,g,b\n1,2,256,128,0\n").generator.list("colors").vector(0), Vec3(1, 0.5, 0));
+}
+
 TEST_F(PointsWithAFile, AreRefusedUntilNewColumnsAreLoaded) {
     points.set("velocities", std::vector{Vec3(7, 8, 9)});
     points.set("columns", "y,x,vx,mass,");

@@ -121,7 +121,7 @@ TEST(Timeline, AChangeInThePastGoesOnFromThere) {
 }
 
 TEST(Repeatability, AnEditToTheSameSceneLoadedAgainChangesNothing) {
-    for (const char* name : {"fire", "hoses.txt", "flag", "planet"}) {
+    for (const char* name : {"fire", "hoses.txt", "flag", "bounce"}) {
         Simulation edited(load_scene(name).scene);
         Simulation left_alone = edited;
         edited.step(20);

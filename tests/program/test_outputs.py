@@ -120,6 +120,21 @@ def test_a_file_that_only_looks_like_a_frame_is_neither_removed_nor_mixed_in(cli
     assert contents(tmp_path) == {"2024.ply": b"mine"}
 
 
+@pytest.mark.parametrize("command, ending", [("run", "ply"), ("run", "vtu"), ("render", "png")])
+def test_a_sequence_of_the_users_own_is_not_replaced(cli, tmp_path, command, ending):
+    for i in range(4):
+        (tmp_path / f"scan_000{i}.{ending}").write_text("mine")
+    assert "scan_0000" in cli(command, "planet", "--steps", 1, "--every", 1, "--out", f"scan.{ending}", status=2).stderr
+    assert list(contents(tmp_path).values()) == [b"mine"] * 4
+
+
+def test_frames_are_not_replaced_under_their_index(cli, tmp_path):
+    cli("run", "planet", "--steps", 3, "--every", 1, "--out", "a.pvd")
+    before = contents(tmp_path)
+    assert "a.pvd lists" in cli("run", "flag", "--steps", 1, "--every", 1, "--out", "a.vtu", status=2).stderr
+    assert contents(tmp_path) == before
+
+
 def test_a_run_that_writes_no_frame_leaves_the_last_sequence(cli, tmp_path):
     cli("run", "planet", "--steps", 3, "--every", 1, "--out", "a.pvd")
     before = contents(tmp_path)

@@ -92,8 +92,7 @@ class Window:
         self.send("click", 1)
         self.send("keyup", "ctrl")
         self.send("type", "--", text)
-        self.send("keydown", "Return")
-        return self.send("keyup", "Return")
+        return self.send("key", "--delay", 0, "Return")
 
     def drag(self, start, end, button=1, release=True):
         self.send("mousemove", *start)
