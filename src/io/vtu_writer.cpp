@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/memory.hpp"
 #include "io/formats.hpp"
 
 namespace motes {
@@ -54,6 +55,11 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
     const bool in_float = simulation.scene().text("precision") == "float";
     const std::string_view real = in_float ? "Float32" : "Float64";
     const std::size_t real_bytes = in_float ? 4 : 8;
+    // Each array is a pass over the particles, so a GPU's are fetched once if the machine can well spare the room.
+    for (std::size_t system = 0; system < simulation.scene().systems.size(); ++system) {
+        Engine& engine = simulation.engine(system);
+        if (engine.on_gpu() && memory_allows(2 * static_cast<double>(engine.bytes()))) engine.particles();
+    }
     Arrays arrays(file);
     const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value) {
         return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value] {

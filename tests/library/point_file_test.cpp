@@ -71,8 +71,7 @@ TEST(PointFiles, OrdinaryLayoutsGiveTheSamePointsAndNoNote) {
              "# x [m] y [m] z [m]\n1.5,-2,3\n4,5,6\n",
              "# x and y are in metres\n# columns: x y z\n1.5 -2 3 # the first\n#7 8 9\n4 5 6\n",
              "% x y z\n1.5D+00\t-2 3\n4\t5 6\n",
-             "x,y,\xC2\xA0z\nm,m,m\n1.5,\xE2\x88\x92"
-             "2,3\n4,5,6\n",
+             "x,y,\xC2\xA0z\nm,m,m\n1.5,\u22122,3\n4,5,6\n",
              "x y\xC2\xA0z\n----- ---\n1,5 -2 3\n4 5 6\n",
              "Plot of x, y and z\nx,y,z\n1.5,-2,3\nx,y,z\n4,5,6\n",
              "sep=;\nx;y;z\n1,500;-2;3\n4;5;6\n",
@@ -86,7 +85,7 @@ TEST(PointFiles, OrdinaryLayoutsGiveTheSamePointsAndNoNote) {
          }) {
         SCOPED_TRACE(text);
         Reading reading{{}, PointsGenerator(), {}};
-        EXPECT_EQ(refusal([&] { reading = read(text); }), "accepted");
+        EXPECT_EQ(refusal([&, bytes = text] { reading = read(bytes); }), "accepted");
         EXPECT_THAT(positions(reading), ElementsAre(Vec3(1.5, -2, 3), Vec3(4, 5, 6)));
         EXPECT_THAT(reading.notes, IsEmpty());
     }
@@ -177,10 +176,8 @@ TEST(PointFiles, WhatIsLeftOutIsCounted) {
 }
 
 TEST(PointFiles, TheRestOfAFileSettlesThousands) {
-    for (const char* text :
-         {"x\ty\n1,200\t3\n0.5\t0\n", "x,y\n\"1,200.0\",3\n", "x;y\n1.200,0;3\n", "x;y\n1.200;3\n1.000,5;0\n",
-          "x;y\n1\xC2\xA0"
-          "200;3\n"})
+    for (const char* text : {"x\ty\n1,200\t3\n0.5\t0\n", "x,y\n\"1,200.0\",3\n", "x;y\n1.200,0;3\n",
+                             "x;y\n1.200;3\n1.000,5;0\n", "x;y\n1\u00A0200;3\n"})
         EXPECT_EQ(read(text).particles[0].position, Vec3(1200, 3, 0)) << text;
 }
 
