@@ -111,8 +111,7 @@ std::string compare_from_each_moment(Backend& backend, const Plan& plan) {
             count_strays(tried->particles(), right, exact->particles(), steps_compared * clock.dt);
         // Rounding may put a particle that grazes an edge on either side of it.
         if (strays > 1 + right.size() / 100) {
-            return fmt::format("in a trial, the GPU and the CPU disagreed about {} of {} particles", strays,
-                               right.size());
+            return fmt::format("in a trial, the GPU and the CPU disagreed on {} of {} particles", strays, right.size());
         }
         if (moment + 1 < moments) expected->advance(clock, steps_between);
         clock.ticks += steps_between;

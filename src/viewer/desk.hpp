@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <future>
-#include <set>
 
 #include "io/film.hpp"
 #include "viewer/studio.hpp"
@@ -45,7 +44,7 @@ struct Desk {
     Workbench& bench;
     Studio& studio;
     std::string device;
-    std::set<std::string> fallbacks = {};  ///< What the device has failed at, and what is done instead.
+    Texts fallbacks = {};  ///< What the device has failed to draw, and what is done instead.
     bool panel = true;
     bool open_scene_list = false;
     bool help = false;

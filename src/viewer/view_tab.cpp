@@ -73,7 +73,7 @@ void draw_view_tab(Desk& desk) {
 
     heading("Graphics device");
     paragraph(desk.device);
-    for (const std::string& fallback : desk.fallbacks) paragraph(fallback + ".", theme::accent);
+    for (const std::string& fallback : desk.fallbacks) paragraph(fallback, theme::accent);
 }
 
 }  // namespace motes

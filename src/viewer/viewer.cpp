@@ -58,14 +58,22 @@ public:
     }
 
 private:
-    gl::Notify noting_fallbacks() {
-        return [this](const std::string& text) { untold_fallbacks_.push_back(text); };
+    void note_fallback(std::string text) {
+        text[0] = static_cast<char>(std::toupper(text[0]));
+        untold_fallbacks_.push_back(text + ".");
     }
 
-    Renderer make_renderer() { return Renderer(window_.capabilities(), noting_fallbacks()); }
+    /// What it does without stays in the panel, as a system's fallback does under that system.
+    Renderer make_renderer() {
+        return Renderer(window_.capabilities(), [this](const std::string& text) {
+            note_fallback(text);
+            desk_.fallbacks.push_back(untold_fallbacks_.back());
+        });
+    }
 
     std::shared_ptr<GpuBackend> make_backend() {
-        auto backend = std::make_shared<GpuBackend>(window_.capabilities(), options_.backend, noting_fallbacks());
+        auto backend = std::make_shared<GpuBackend>(window_.capabilities(), options_.backend,
+                                                    [this](const std::string& text) { note_fallback(text); });
         backend->during_long_step = [this] { leave_step_if_closing(); };
         return backend;
     }
@@ -101,10 +109,7 @@ private:
         const bool fresh = bench_.update();
         if (interruption_) std::rethrow_exception(interruption_);
         if (desk_.quit || HeldSignals::has_arrived()) return;
-        if (!untold_fallbacks_.empty()) {
-            bench_.tell_all(untold_fallbacks_);
-            for (std::string& text : std::exchange(untold_fallbacks_, {})) desk_.fallbacks.insert(std::move(text));
-        }
+        if (!untold_fallbacks_.empty()) bench_.tell_all(std::exchange(untold_fallbacks_, {}));
         if (fresh && !bench_.paused) desk_.record_frame();
         if (fresh) frames_owed_ = std::max(frames_owed_, bench_.paused ? 2 : 1);
         const Messages messages{bench_.error, bench_.notice, bench_.opening(), bench_.question.has_value()};
@@ -140,7 +145,10 @@ private:
         window_.begin_frame();
         draw_panels();
         // A renderer keeps buffers as large as it has ever needed, and the shaders of every look.
-        if (std::exchange(bench_.has_opened_another, false)) renderer_ = make_renderer();
+        if (std::exchange(bench_.has_opened_another, false)) {
+            renderer_ = make_renderer();
+            desk_.fallbacks.clear();
+        }
         const Frame& frame = bench_.report().frame;
         // A new race has more systems than the frame that is still showing.
         const std::size_t panes = frame.layers.size() % bench_.race().panes() == 0 ? bench_.race().panes() : 1;

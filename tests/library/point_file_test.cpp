@@ -85,7 +85,7 @@ TEST(PointFiles, OrdinaryLayoutsGiveTheSamePointsAndNoNote) {
          }) {
         SCOPED_TRACE(text);
         Reading reading{{}, PointsGenerator(), {}};
-        EXPECT_EQ(refusal([&, bytes = text] { reading = read(bytes); }), "accepted");
+        EXPECT_EQ(refusal([&] { reading = read(text); }), "accepted");
         EXPECT_THAT(positions(reading), ElementsAre(Vec3(1.5, -2, 3), Vec3(4, 5, 6)));
         EXPECT_THAT(reading.notes, IsEmpty());
     }
@@ -164,7 +164,7 @@ TEST(PointFiles, WhatIsLeftOutIsCounted) {
              {"x (km),y (km),z (m)\n1,2,3\n4,5,6\n", "in km and m, and were not converted"}}) {
         SCOPED_TRACE(text);
         Reading reading{{}, PointsGenerator(), {}};
-        EXPECT_EQ(refusal([&] { reading = read(text); }), "accepted");
+        EXPECT_EQ(refusal([&, bytes = text] { reading = read(bytes); }), "accepted");
         EXPECT_THAT(positions(reading), ElementsAre(Vec3(1, 2, 3), Vec3(4, 5, 6)));
         EXPECT_THAT(reading.notes, ElementsAre(HasSubstr(note)));
     }
