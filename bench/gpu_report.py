@@ -92,7 +92,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="run", description=__doc__)
     parser.add_argument("--out", type=Path, default="gpu-report.html")
     parser.add_argument("--device", help="a number or part of a name; by default the first card")
-    parser.add_argument("--tests", default="*", metavar="FILTER", help="only these, as GoogleTest takes them")
+    parser.add_argument("--tests", default="-Fonts.*", metavar="FILTER",
+                        help="as GoogleTest takes it; by default all that need no installed font")
     parser.add_argument("--skip", action="append", default=[], choices=sections)
     options = parser.parse_args()
     if options.device:

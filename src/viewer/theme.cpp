@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "motes/error.hpp"
 #include "viewer/fonts.hpp"
 
 namespace motes {
@@ -54,7 +55,9 @@ Interface::Interface(const Scaling& scaling) : context_(ImGui::CreateContext()),
     ImGui::GetIO().FontGlobalScale = 1 / scaling.pixels;
     load_fonts(scale_);
     set_style(scaling);
-    ImGui_ImplOpenGL3_Init(glsl_version);
+    if (ImGui_ImplOpenGL3_Init(glsl_version)) return;
+    ImGui::DestroyContext(context_);
+    throw RunError("cannot draw text without libGL.so.1; on Debian, install libgl1");
 }
 
 void Interface::use() {
