@@ -40,9 +40,10 @@ auto Ledger::merged(const Entries& entries) -> Entries::value_type {
 
 Ledger Ledger::bookmark() const {
     constexpr std::size_t most_entries = 256;
+    if (last_.size() <= most_entries) return *this;
     Ledger copy = *this;
-    copy.is_merged_ |= last_.size() > most_entries;
-    if (last_.size() > most_entries) copy.last_ = Entries{merged(last_)};
+    copy.last_ = Entries{merged(last_)};
+    copy.is_merged_ = true;
     return copy;
 }
 

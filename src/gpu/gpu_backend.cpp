@@ -50,20 +50,24 @@ bool wants_gpu(const Scene& scene, BackendChoice choice) {
         scene.systems, [&](const System& system) { return quick_reason_against(scene, system, choice).empty(); });
 }
 
-std::string GpuBackend::reason_against(const Plan& plan) const {
+std::string GpuBackend::reason_before_trial(const Plan& plan) const {
     if (std::string reason = quick_reason_against(*plan.scene, plan.system(), choice_); !reason.empty()) return reason;
     if (!capabilities.has_compute) return "the driver has no OpenGL 4.3";
     if (choice_ == BackendChoice::automatic && capabilities.is_software)
         return "the renderer is software, which is slower";
     if (step_source(plan).numbers.size() > max_shader_numbers)
         return "it has too many forces and colliders for one shader";
-    return verdict_on(plan).value_or("");
+    return {};
 }
 
-std::optional<std::string> GpuBackend::verdict_on(const Plan& plan) const {
-    const std::size_t hash = shader_hash(plan);
+std::optional<std::string> GpuBackend::verdict_on(std::size_t shaders) const {
     const std::lock_guard lock(verdicts_guard_);
-    return verdicts_.contains(hash) ? std::optional(verdicts_.at(hash)) : std::nullopt;
+    return verdicts_.contains(shaders) ? std::optional(verdicts_.at(shaders)) : std::nullopt;
+}
+
+std::string GpuBackend::reason_against(const Plan& plan) const {
+    const std::string reason = reason_before_trial(plan);
+    return reason.empty() ? verdict_on(shader_hash(plan)).value_or("") : reason;
 }
 
 bool GpuBackend::may_take(const std::shared_ptr<const Scene>& scene) const {
@@ -76,11 +80,14 @@ bool GpuBackend::may_take(const std::shared_ptr<const Scene>& scene) const {
 }
 
 bool GpuBackend::takes(const Plan& plan) {
-    std::string reason = reason_against(plan);
-    if (reason.empty() && !verdict_on(plan)) {
+    std::string reason = reason_before_trial(plan);
+    const std::size_t shaders = reason.empty() ? shader_hash(plan) : 0;
+    if (const auto verdict = reason.empty() ? verdict_on(shaders) : reason) {
+        reason = *verdict;
+    } else {
         reason = try_out(*this, plan);
         const std::lock_guard lock(verdicts_guard_);
-        verdicts_[shader_hash(plan)] = reason;
+        verdicts_[shaders] = reason;
         if (!reason.empty() && !gives_up({.system = plan.index, .cause = reason}))
             throw RunError(fmt::format("system {} cannot run on the GPU: {}", plan.index, reason));
     }

@@ -43,7 +43,8 @@ public:
     std::function<void()> during_long_step;
 
 private:
-    std::optional<std::string> verdict_on(const Plan& plan) const;
+    std::string reason_before_trial(const Plan& plan) const;
+    std::optional<std::string> verdict_on(std::size_t shaders) const;
 
     BackendChoice choice_;
     gl::Notify on_fallback_;
