@@ -9,7 +9,7 @@
 #include "gl/headless.hpp"
 #include "motes/motes.hpp"
 #include "render/renderer.hpp"
-#include "viewer/theatre.hpp"
+#include "viewer/host.hpp"
 
 namespace motes {
 namespace {
@@ -196,21 +196,21 @@ void draw(const Scene& scene, const Texts& arguments) {
 /// What the viewer does for a frame, less the panel.
 void frames(const Scene& scene, const Texts& arguments) {
     const gl::HeadlessContext context;
-    Theatre theatre(scene, 0, std::make_shared<GpuBackend>(context.capabilities(), BackendChoice::automatic));
+    Host host(scene, 0, std::make_shared<GpuBackend>(context.capabilities(), BackendChoice::automatic));
     Renderer renderer(context.capabilities());
     constexpr glm::ivec2 size(930, 750);
     gl::Target target(GL_RGBA8, false);
     target.use(size);
-    Order order;
+    Request order;
     order.view = scene.view;
     order.plots = arguments.at(0) == "plots";
-    order.goal = theatre.simulation().steps_before(3);
-    Report report;
-    while (report.step < order.goal) theatre.perform(order, report);
+    order.goal = host.simulation().steps_before(3);
+    Reply report;
+    while (report.step < order.goal) host.perform(order, report);
     order.goal.reset();
     order.steps = 1;
     const auto draw_frame = [&] {
-        theatre.perform(order, report);
+        host.perform(order, report);
         renderer.draw(report.frame, Camera(scene.view), {target.framebuffer(), {0, 0}, size});
         glFinish();
     };
@@ -218,7 +218,7 @@ void frames(const Scene& scene, const Texts& arguments) {
     int count = 0;
     const Stopwatch stopwatch;
     for (; count < 100 && stopwatch.seconds() < 2; ++count) draw_frame();
-    print(stopwatch.seconds() / count, theatre.simulation());
+    print(stopwatch.seconds() / count, host.simulation());
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
-# embed_files(TARGET FUNCTION BASE FILES...) builds the files into TARGET, as `motes::FUNCTION()` of core/embedded.hpp.
+# embed_files(TARGET FUNCTION BASE FILES...) builds the files into TARGET, as `motes::FUNCTION()` of platform/embedded.hpp.
 # Each is named by its path below BASE.
 function(embed_files target function base)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
-    set(text "#include \"core/embedded.hpp\"\nnamespace motes {\n")
+    set(text "#include \"platform/embedded.hpp\"\nnamespace motes {\n")
     set(rows "")
     set(index 0)
     foreach(path IN LISTS ARGN)

@@ -1,7 +1,7 @@
 #include "guarded_simulation.hpp"
 
-#include "core/engine.hpp"
-#include "core/pace.hpp"
+#include "engine/engine.hpp"
+#include "platform/pace.hpp"
 
 namespace motes::python {
 namespace {

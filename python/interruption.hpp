@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "bindings.hpp"
-#include "core/abandonment.hpp"
+#include "platform/abandonment.hpp"
 
 namespace motes::python {
 

@@ -1,6 +1,6 @@
 #include "bindings.hpp"
-#include "core/parallel.hpp"
-#include "core/subnormals.hpp"
+#include "platform/parallel.hpp"
+#include "platform/subnormals.hpp"
 
 namespace motes::python {
 namespace {

@@ -1,4 +1,7 @@
-file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp core/formula/*.cpp scene/*.cpp analysis/*.cpp io/*.cpp)
+set(library_folders
+    platform model expression particles contact generators forces interactions integrators engine cpu io scene analysis)
+list(TRANSFORM library_folders APPEND /*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS ${library_folders})
 add_library(motes STATIC ${library_sources})
 add_library(motes::motes ALIAS motes)
 target_compile_features(motes PUBLIC cxx_std_20)
@@ -12,7 +15,7 @@ file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT
 embed_files(motes embedded_scenes ${PROJECT_SOURCE_DIR}/scenes ${scenes})
 
 # The kernels, once for each instruction set. They are optimised in every build type: see MOTES_KERNEL.
-file(GLOB kernel_sources CONFIGURE_DEPENDS core/kernels/*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.cpp)
 function(add_kernels isa)
     add_library(kernels_${isa} OBJECT ${kernel_sources})
     target_compile_definitions(kernels_${isa} PRIVATE MOTES_ISA=${isa})
@@ -42,7 +45,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(MOTES_VIEWER)
-    file(GLOB viewer_sources CONFIGURE_DEPENDS gl/*.cpp gpu/*.cpp render/*.cpp viewer/*.cpp)
+    file(GLOB viewer_sources CONFIGURE_DEPENDS gl/*.cpp gpu/*.cpp render/*.cpp viewer/*.cpp viewer/panels/*.cpp)
     add_library(motes_viewer STATIC ${viewer_sources} $<TARGET_OBJECTS:glad>)
     add_library(motes::viewer ALIAS motes_viewer)
     set_target_properties(motes_viewer PROPERTIES EXPORT_NAME viewer)

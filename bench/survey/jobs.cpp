@@ -1,9 +1,9 @@
 // The survey's jobs through the public C++ headers: motes_jobs JOB SCENE [ARGUMENT]. Prints one line of JSON.
 #include <fmt/format.h>
 
-#include "core/pace.hpp"
 #include "motes/motes.hpp"
 #include "motes/viewer.hpp"
+#include "platform/pace.hpp"
 
 namespace motes {
 namespace {

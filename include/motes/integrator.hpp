@@ -1,5 +1,6 @@
 #pragma once
 
+#include "motes/limits.hpp"
 #include "motes/parameters.hpp"
 
 namespace motes {
@@ -15,7 +16,7 @@ struct Stage {
 
 /// An explicit method in Nystrom form, which holds Runge-Kutta and kick-drift methods alike.
 struct Tableau {
-    static constexpr std::size_t max_stages = 7;
+    static constexpr std::size_t max_stages = limits::stages;
 
     std::vector<Stage> stages;
     Stage result;

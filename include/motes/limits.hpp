@@ -12,6 +12,7 @@ inline constexpr std::size_t springs = 50'000'000;
 inline constexpr std::size_t systems = 100'000;
 inline constexpr std::size_t generators = 128;  // in one system
 inline constexpr std::size_t substeps = 100'000;
+inline constexpr std::size_t stages = 7;  // of a tableau
 inline constexpr std::size_t threads = 1024;
 inline constexpr std::size_t formula_length = 2000;  // characters
 inline constexpr int formula_depth = 50;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <glm/vec3.hpp>
 #include <initializer_list>
 #include <limits>
 #include <map>
@@ -14,14 +13,12 @@
 #include <vector>
 
 #include "motes/error.hpp"
+#include "motes/vec3.hpp"
 
 namespace motes {
 
-using Vec3 = glm::dvec3;
 using Texts = std::vector<std::string>;
 using NamedNumbers = std::map<std::string, double>;
-
-inline constexpr double forever = std::numeric_limits<double>::infinity();
 
 /// Rows of `width` numbers. Copies share the numbers, so a scene with a million points is cheap to copy.
 class List {

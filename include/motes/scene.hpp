@@ -42,6 +42,7 @@ struct Scene : Settings {
 
     View view;
     std::vector<System> systems;
+    std::vector<Integrator> integrators;  ///< Its own, which can be named beside the built-in ones.
 
     void validate() const;
     /// Multiplies the rate or count of every random generator, and draws more particles smaller, to keep the light.

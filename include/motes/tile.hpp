@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "motes/parameters.hpp"
+#include "motes/vec3.hpp"
 
 namespace motes {
 

@@ -1,5 +1,5 @@
 // NAME_site is where a generator puts a particle. After the draws and the time, each takes the generator's own
-// parameters in the order of its table in src/core/generator_types.cpp.
+// parameters in the order of its table in src/generators/generator_types.cpp.
 
 struct Site {
     vec3 center;

@@ -1,7 +1,7 @@
 // Colliders as one particle meets them in one step. Contact counts time in steps, and speed in a unit near the
 // particle's own, so the numbers that it compares are the same in any units. Positions stay in metres.
 
-// As packed by src/core/packing.cpp.
+// As packed by src/contact/packing.cpp.
 struct Collider {
     Shape shape;
     scalar restitution;

@@ -1,5 +1,5 @@
 // NAME_constraint is the particle as it should be after a step. Arguments follow the tables in
-// src/core/shape_types.cpp.
+// src/contact/shape_types.cpp.
 
 Particle speed_limit_constraint(Particle p, scalar max_speed, scalar min_speed, scalar scale_by_size) {
     real speed = norm(p.v);

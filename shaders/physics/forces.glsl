@@ -1,5 +1,5 @@
 // NAME_force is an acceleration and NAME_potential an energy per unit mass. After the particle, each takes the
-// force's own parameters in the order of its table in src/core/force_types.cpp.
+// force's own parameters in the order of its table in src/forces/force_types.cpp.
 
 vec3 gravity_force(Particle p, vec3 acceleration) { return acceleration; }
 real gravity_potential(Particle p, vec3 acceleration) { return -dot(acceleration, p.x); }

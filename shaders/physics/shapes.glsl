@@ -1,6 +1,6 @@
 // All that forces and contact know of a shape is its Surface near a point, and time_to_edge().
 
-// As packed by src/core/packing.cpp.
+// As packed by src/contact/packing.cpp.
 struct Shape {
     int kind;  // 0 plane, 1 sphere, 2 box, 3 disc; -1 for none
     bool hollow;

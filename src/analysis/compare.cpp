@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "analysis/ledger.hpp"
-#include "core/abandonment.hpp"
 #include "motes/run.hpp"
+#include "platform/abandonment.hpp"
 
 namespace motes {
 namespace {

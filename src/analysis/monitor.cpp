@@ -4,7 +4,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "core/pace.hpp"
+#include "platform/pace.hpp"
 
 namespace motes {
 namespace {
@@ -17,7 +17,8 @@ constexpr std::size_t most_points = 600;
 bool has_live_reference(const System& system, const Scene& scene) {
     const double duration = scene.real("duration");
     const double limit = combined_traits(forces_of(system)).coupled ? 300 : 5000;
-    return sample_of(system, sample_size, duration).stride > 1 || Emitter::steady_population(system, duration) <= limit;
+    return sample_of(system, sample_size, duration).stride > 1 ||
+           BirthSchedule::steady_population(system, duration) <= limit;
 }
 
 template <class Items>

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "core/float_fit.hpp"
-#include "core/stability.hpp"
+#include "engine/float_fit.hpp"
+#include "engine/stability.hpp"
 
 namespace motes::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "core/pace.hpp"
 #include "io/files.hpp"
+#include "platform/pace.hpp"
 
 /// The sub-commands, and what they share. They print results; errors are thrown to main().
 namespace motes::cli {

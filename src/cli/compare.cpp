@@ -8,7 +8,7 @@
 
 #ifdef MOTES_VIEWER
 #include "gl/headless.hpp"
-#include "viewer/studio.hpp"
+#include "viewer/offscreen_renderer.hpp"
 #endif
 
 namespace motes::cli {
@@ -45,7 +45,7 @@ void draw([[maybe_unused]] const std::vector<Comparison>& rows, [[maybe_unused]]
 #ifdef MOTES_VIEWER
     const gl::HeadlessContext context;
     Renderer renderer(context.capabilities());
-    write_png(Studio(renderer).chart(plots_of(rows), view), path);
+    write_png(OffscreenRenderer(renderer).chart(plots_of(rows), view), path);
 #else
     throw InputError("this build has no graphics for --plot");
 #endif

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "cli/commands.hpp"
-#include "core/engine.hpp"
-#include "core/stability.hpp"
+#include "engine/engine.hpp"
+#include "engine/stability.hpp"
 
 namespace motes::cli {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/memory.hpp"
 #include "motes/error.hpp"
+#include "platform/memory.hpp"
 
 namespace motes::gl {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/embedded.hpp"
 #include "motes/error.hpp"
+#include "platform/embedded.hpp"
 
 namespace motes::gl {
 namespace {

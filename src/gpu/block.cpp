@@ -4,8 +4,8 @@
 
 #include <bit>
 
-#include "core/parallel.hpp"
-#include "core/storage.hpp"
+#include "particles/storage.hpp"
+#include "platform/parallel.hpp"
 
 namespace motes {
 namespace {

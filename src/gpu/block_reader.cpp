@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/storage.hpp"
+#include "particles/storage.hpp"
 
 namespace motes {
 

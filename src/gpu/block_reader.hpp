@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "core/selection.hpp"
 #include "gl/readback.hpp"
 #include "gpu/block.hpp"
+#include "particles/selection.hpp"
 
 namespace motes {
 

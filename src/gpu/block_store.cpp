@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/storage.hpp"
+#include "particles/storage.hpp"
 
 namespace motes {
 namespace {

@@ -11,7 +11,7 @@ namespace {
 /// dwarf what the GPU saves.
 bool sums_many_pairs(const System& system) {
     constexpr double most_bodies = 20'000;
-    return combined_traits(system.forces).coupled && Emitter::steady_population(system, 0) > most_bodies;
+    return combined_traits(system.forces).coupled && BirthSchedule::steady_population(system, 0) > most_bodies;
 }
 
 /// What can be told without working out a plan.
@@ -27,7 +27,7 @@ std::string quick_reason_against(const Scene& scene, const System& system, Backe
         return fmt::format("{} is not an explicit integrator with a fixed step", system.integrator.name);
     if (scene.text("precision") != "float") return "the GPU needs precision \"float\"";
     if (choice == BackendChoice::automatic &&
-        Emitter::steady_population(system, scene.real("duration")) < fewest_worthwhile)
+        BirthSchedule::steady_population(system, scene.real("duration")) < fewest_worthwhile)
         return "so few particles are faster on the CPU";
     if (choice == BackendChoice::automatic && std::ranges::any_of(scene.systems, sums_many_pairs))
         return "another system takes nearly all of the time";

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "core/engine.hpp"
+#include "engine/engine.hpp"
 #include "gpu/block_reader.hpp"
 #include "gpu/shader_source.hpp"
 #include "motes/backend_choice.hpp"

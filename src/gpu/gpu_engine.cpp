@@ -1,11 +1,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/abandonment.hpp"
-#include "core/life.hpp"
-#include "core/storage.hpp"
+#include "generators/placing.hpp"
 #include "gpu/block_store.hpp"
 #include "gpu/launcher.hpp"
+#include "particles/life.hpp"
+#include "particles/storage.hpp"
+#include "platform/abandonment.hpp"
 
 namespace motes {
 namespace {
@@ -49,7 +50,7 @@ public:
         settle();
         for (Clock clock = start; steps > 0 && !failure_;) {
             // Slots that die in a launch are free only after it, so its births are kept to a small share of the whole.
-            const double births = emitter_.births_per_step(*plan_, clock.time(), clock.dt);
+            const double births = schedule_.births_per_step(*plan_, clock.time(), clock.dt);
             const double affordable = std::max(4096.0, static_cast<double>(count()) / 32) / births;
             const std::size_t most = std::min({static_cast<std::size_t>(steps), Launch::most_steps,
                                                launcher_.most_substeps(slots()) / plan_->substeps});
@@ -94,30 +95,30 @@ private:
     /// The steps of the launch from `clock` that its newborn missed.
     double steps_before_birth(const Clock& clock) const {
         double steps = 0;
-        for (const Brood& brood : births_.broods) {
-            const double mean_birth = (brood.birth(0) + brood.birth(brood.count - 1)) / 2;
-            steps += static_cast<double>(brood.count) * (mean_birth - clock.time()) / clock.dt;
+        for (const BirthRun& run : births_.runs) {
+            const double mean_birth = (run.birth(0) + run.birth(run.count - 1)) / 2;
+            steps += static_cast<double>(run.count) * (mean_birth - clock.time()) / clock.dt;
         }
         return steps;
     }
 
     std::size_t expected_population() const {
-        return static_cast<std::size_t>(1.03 * Emitter::steady_population(plan_->system(), 0));
+        return static_cast<std::size_t>(1.03 * BirthSchedule::steady_population(plan_->system(), 0));
     }
 
     ShaderSource step_source_at(const Clock& clock) const {
-        const bool young = emitter_.births_per_step(*plan_, clock.time(), clock.dt) > 0;
+        const bool young = schedule_.births_per_step(*plan_, clock.time(), clock.dt) > 0;
         return {Launcher::defines(mortal_, young) + step_source_.preamble, step_source_.numbers};
     }
 
-    ShaderSource birth_source_of(const Brood& brood) const {
-        const ShaderSource& source = birth_sources_[brood.generator];
+    ShaderSource birth_source_of(const BirthRun& run) const {
+        const ShaderSource& source = birth_sources_[run.generator];
         return {(ranks_.empty() ? "" : "#define RANKED\n") + source.preamble, source.numbers};
     }
 
     void take_steps(const Clock& clock, std::int64_t steps) {
-        resumption_ = {plan_, emitter_};
-        emitter_.schedule(*plan_, clock, steps, births_);
+        resumption_ = {plan_, schedule_};
+        schedule_.schedule(*plan_, clock, steps, births_);
         guard_memory(clock.time(1), [&] {
             prepare(clock);
             give_birth();
@@ -131,13 +132,13 @@ private:
                 launch(clock, steps, first, end);
             }
             time_ = clock.time(steps);
-            slices_ += static_cast<std::uint32_t>(steps * plan_->substeps);
+            substeps_taken_ += static_cast<std::uint32_t>(steps * plan_->substeps);
         });
     }
 
     void launch(const Clock& clock, std::int64_t steps, std::size_t first_substep, std::size_t end_substep) {
         launcher_.start(*backend_, store_.blocks(),
-                        {plan_, step_source_at(clock), clock, steps, first_substep, end_substep, slices_,
+                        {plan_, step_source_at(clock), clock, steps, first_substep, end_substep, substeps_taken_,
                          std::exchange(energy_is_stale_, false)});
         store_.note_change();
     }
@@ -149,9 +150,9 @@ private:
         ranks_.resize(order.size());
         for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks_[order[rank]] = rank;
         bool has_body = false;
-        for (const Brood& brood : births_.broods) {
-            const bool is_body = plan_->system().generators[brood.generator].is_body();
-            if (!is_body) backend_->use("birth.comp", birth_source_of(brood));
+        for (const BirthRun& run : births_.runs) {
+            const bool is_body = plan_->system().generators[run.generator].is_body();
+            if (!is_body) backend_->use("birth.comp", birth_source_of(run));
             has_body |= is_body;
         }
         backend_->use("step.comp", step_source_at(clock));
@@ -171,7 +172,7 @@ private:
 
     void rearrange(const std::vector<int>& new_indices, const Plan* /*before*/) override {
         const auto unchanged = [&, index = 0](int new_index) mutable { return new_index == index++; };
-        if (std::ranges::count(new_indices, Emitter::removed) == std::ssize(new_indices) || slots() == 0)
+        if (std::ranges::count(new_indices, BirthSchedule::removed) == std::ssize(new_indices) || slots() == 0)
             store_.clear({plan_->optional});
         if (store_.layout().optional != plan_->optional) load(store_.select({}, time_));
         step_source_ = step_source(*plan_);
@@ -201,48 +202,47 @@ private:
     }
 
     void give_birth() {
-        for (std::size_t done = 0; const Brood& brood : births_.broods) {
-            const Generator& generator = plan_->system().generators[brood.generator];
+        for (std::size_t done = 0; const BirthRun& run : births_.runs) {
+            const Generator& generator = plan_->system().generators[run.generator];
             if (generator.is_body()) {
-                upload_body(generator, brood, births_.first_id + done);
+                upload_body(generator, run, births_.first_id + done);
             } else {
-                deliver(brood, births_.first_id + (ranks_.empty() ? done : 0),
-                        std::span(ranks_).subspan(ranks_.empty() ? 0 : done));
+                give_birth(run, births_.first_id + (ranks_.empty() ? done : 0),
+                           std::span(ranks_).subspan(ranks_.empty() ? 0 : done));
             }
-            done += brood.count;
+            done += run.count;
         }
     }
 
-    void upload_body(const Generator& body, const Brood& brood, std::uint64_t first_id) {
+    void upload_body(const Generator& body, const BirthRun& run, std::uint64_t first_id) {
         Particles<float> particles;
         particles.optional = plan_->optional;
-        resize(particles, brood.count);
-        place_body(particles, 0, body, brood, threads_);
+        resize(particles, run.count);
+        place_body(particles, 0, body, run, threads_);
         std::iota(particles.id.begin(), particles.id.end(), first_id);
         start_optional_columns(particles, particles.optional, 0);
         store_.append({particles, time_}, threads_);
     }
 
     /// Ids count on from `first_id`, or by `ranks` where the births of several generators interleave.
-    void deliver(const Brood& brood, std::uint64_t first_id, std::span<const std::uint32_t> ranks) {
-        const gl::Program& program = backend_->use("birth.comp", birth_source_of(brood));
-        program.set("stream", brood.stream);
-        program.set("generator", brood.generator);
-        program.set("course_dt", brood.course_dt);
+    void give_birth(const BirthRun& run, std::uint64_t first_id, std::span<const std::uint32_t> ranks) {
+        const gl::Program& program = backend_->use("birth.comp", birth_source_of(run));
+        program.set("stream", run.stream);
+        program.set("generator", run.generator);
+        program.set("course_dt", run.course_dt);
         std::size_t done = 0;
         for (const auto& block : store_.blocks()) {
-            const std::size_t reused = std::min(brood.count - done, block->free);
-            const std::size_t count = reused + std::min(brood.count - done - reused, block->capacity - block->used);
+            const std::size_t reused = std::min(run.count - done, block->free);
+            const std::size_t count = reused + std::min(run.count - done - reused, block->capacity - block->used);
             if (count == 0) continue;
             if (!ranks.empty()) {
                 rank_buffer_.assign(ranks.subspan(done, count));
                 rank_buffer_.bind_storage(1);
             }
             block->bind(program);
-            program.set("first_serial", static_cast<unsigned>(brood.first_serial + done));
+            program.set("first_serial", static_cast<unsigned>(run.first_serial + done));
             program.set("first_id", split_id(first_id + (ranks.empty() ? done : 0)));
-            program.set("schedule",
-                        glm::dvec3(brood.origin, brood.first_offset + static_cast<double>(done), 1 / brood.rate));
+            program.set("schedule", glm::dvec3(run.origin, run.first_offset + static_cast<double>(done), 1 / run.rate));
             program.set("free_count", static_cast<unsigned>(block->free));
             program.set("first_fresh", static_cast<unsigned>(block->used));
             program.run(count);

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "core/formula/formula_force.hpp"
+#include "forces/formula_force.hpp"
 #include "gpu/block.hpp"
 
 namespace motes {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plan.hpp"
+#include "engine/plan.hpp"
 
 namespace motes {
 

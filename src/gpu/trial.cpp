@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
-#include "core/bodies.hpp"
+#include "generators/bodies.hpp"
 
 namespace motes {
 namespace {

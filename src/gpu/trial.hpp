@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine.hpp"
+#include "engine/engine.hpp"
 
 namespace motes {
 

@@ -175,7 +175,7 @@ private:
         const std::size_t blanks = !row.empty() && row[0].empty() ? 1 : 0;
         for (std::size_t i = blanks; i < filled_width(row); ++i) {
             if (row[i] == std::to_string(i - blanks)) continue;
-            // A slice of an array keeps its columns' numbers, but 1,2,3 is also everybody's first point.
+            // A substep of an array keeps its columns' numbers, but 1,2,3 is also everybody's first point.
             if (rows_.size() > 2 && std::ranges::all_of(row, is_digits) && have_fractions(1, 0) &&
                 std::ranges::is_sorted(row) && std::ranges::adjacent_find(row) == row.end())
                 layout_.remarks.push_back(

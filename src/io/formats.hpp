@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/engine.hpp"
-#include "core/packing.hpp"
-#include "core/parallel.hpp"
+#include "contact/packing.hpp"
+#include "engine/engine.hpp"
 #include "io/files.hpp"
 #include "motes/simulation.hpp"
+#include "platform/parallel.hpp"
 
 /// The particle formats, and what their writers share.
 namespace motes {

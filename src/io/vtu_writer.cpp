@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "core/memory.hpp"
 #include "io/formats.hpp"
+#include "platform/memory.hpp"
 
 namespace motes {
 namespace {

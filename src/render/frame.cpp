@@ -207,7 +207,8 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
 
 bool wants_previous_positions(const Scene& scene) {
     double population = 0;
-    for (const System& system : scene.systems) population += Emitter::steady_population(system, scene.real("duration"));
+    for (const System& system : scene.systems)
+        population += BirthSchedule::steady_population(system, scene.real("duration"));
     return population <= (scene.view.text("look") == "plain" ? 2e6 : 5e4);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/engine.hpp"
+#include "engine/engine.hpp"
 
 namespace motes {
 namespace {
@@ -63,8 +63,8 @@ Camera first_camera(const Simulation& simulation) {
     Scene light = scene;
     std::erase_if(light.systems, [duration = scene.real("duration")](const System& system) {
         const bool custom = std::ranges::any_of(system.forces, [](const Force& f) { return !is_built_in(*f); });
-        return custom ||
-               Emitter::steady_population(system, duration) > (sample_of(system, 200, duration).stride > 1 ? 1e7 : 200);
+        return custom || BirthSchedule::steady_population(system, duration) >
+                             (sample_of(system, 200, duration).stride > 1 ? 1e7 : 200);
     });
     light.systems.resize(std::min<std::size_t>(light.systems.size(), 16));
     Simulation trial(light, {.threads = 1, .sample_size = 200});

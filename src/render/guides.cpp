@@ -4,7 +4,7 @@
 #include <glm/glm.hpp>
 #include <numbers>
 
-#include "core/solid.hpp"
+#include "contact/solid.hpp"
 #include "render/colors.hpp"
 
 namespace motes {

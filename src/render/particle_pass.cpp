@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "core/packing.hpp"
+#include "contact/packing.hpp"
 #include "motes/limits.hpp"
 #include "render/colors.hpp"
 #include "render/snowflakes.hpp"

@@ -3,7 +3,7 @@
 #include <glm/glm.hpp>
 #include <numbers>
 
-#include "core/emitter.hpp"
+#include "particles/births.hpp"
 
 namespace motes {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine.hpp"
+#include "engine/engine.hpp"
 
 namespace motes {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/selection.hpp"
 #include "motes/simulation.hpp"
+#include "particles/selection.hpp"
 
 namespace motes {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/bodies.hpp"
+#include "generators/bodies.hpp"
 #include "io/files.hpp"
 #include "io/point_table.hpp"
 #include "io/text.hpp"

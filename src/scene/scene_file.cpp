@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/embedded.hpp"
 #include "io/files.hpp"
 #include "motes/limits.hpp"
+#include "platform/embedded.hpp"
 
 namespace motes {
 namespace {

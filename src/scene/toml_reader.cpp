@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/bodies.hpp"
+#include "generators/bodies.hpp"
 #include "io/text.hpp"
 #include "motes/image.hpp"
 #include "motes/limits.hpp"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "core/bodies.hpp"
-#include "core/force_types.hpp"
+#include "forces/force_types.hpp"
+#include "generators/bodies.hpp"
 #include "motes/scene_file.hpp"
 #include "scene/toml_library.hpp"
 #include "scene/toml_text.hpp"

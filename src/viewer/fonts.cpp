@@ -13,8 +13,8 @@
 #include <set>
 #include <vector>
 
-#include "core/embedded.hpp"
 #include "io/files.hpp"
+#include "platform/embedded.hpp"
 
 namespace motes {
 namespace {

@@ -2,7 +2,7 @@
 #include "gpu/gpu_backend.hpp"
 #include "motes/viewer.hpp"
 #include "render/framing.hpp"
-#include "viewer/studio.hpp"
+#include "viewer/offscreen_renderer.hpp"
 
 namespace motes {
 
@@ -11,14 +11,14 @@ Image render(const Simulation& simulation, int width, int height) {
     Renderer renderer(context.capabilities());
     Frame frame;
     frame.capture(simulation, simulation.scene().view, {}, context.capabilities());
-    return Studio(renderer).photograph(frame, first_camera(simulation), {width, height});
+    return OffscreenRenderer(renderer).photograph(frame, first_camera(simulation), {width, height});
 }
 
 void render(const Scene& given, const RenderOptions& options, const std::function<void(const Image&)>& on_picture) {
     const Scene scene = options.race.applied_to(given);
     const gl::HeadlessContext context(options.device);
     Renderer renderer(context.capabilities(), options.on_fallback);
-    Studio studio(renderer);
+    OffscreenRenderer offscreen(renderer);
     Simulation simulation(scene,
                           {options.threads, wants_previous_positions(scene),
                            std::make_shared<GpuBackend>(context.capabilities(), options.backend, options.on_fallback),
@@ -46,7 +46,7 @@ void render(const Scene& given, const RenderOptions& options, const std::functio
         if (std::exchange(drawn, now.steps()) != now.steps()) {
             if (frames_the_end) camera.fit(bounds_of(now, trails));
             frame.capture(now, scene.view, trails, context.capabilities());
-            picture = studio.photograph(frame, camera, {options.width, options.height}, options.race.panes());
+            picture = offscreen.photograph(frame, camera, {options.width, options.height}, options.race.panes());
         }
         on_picture(picture);
     };

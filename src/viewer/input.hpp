@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/desk.hpp"
+#include "viewer/ui_state.hpp"
 #include "viewer/window.hpp"
 
 namespace motes {
@@ -8,7 +8,7 @@ namespace motes {
 /// Gives each key and each drag to the panel or to the picture, never to both.
 class Input {
 public:
-    explicit Input(Desk& desk);
+    explicit Input(UiState& ui);
 
     void handle(const Event& event);
     bool asks_to_quit(const Event& event) const;
@@ -31,8 +31,8 @@ private:
     bool find_attractor(const glm::dvec2& pointer);
     Vec3 under(const glm::dvec2& pointer, const Vec3& beside) const;
 
-    Desk& desk_;
-    Workbench& bench_;
+    UiState& ui_;
+    Application& application_;
     Drag drag_ = Drag::none;
     int button_ = 0;
     bool pulls_any_ = false;

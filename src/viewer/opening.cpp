@@ -15,15 +15,15 @@ Opening::Opening(const std::string& path_or_name, bool is_reload, std::function<
 }
 
 bool Opening::advance(const Start& start) {
-    if (!player) {
+    if (!host_thread) {
         if (reading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
         const LoadedScene loaded = reading_.get();
         notes = loaded.notes;
         document.emplace(loaded, options_, stamp_);
-        player = start(race.applied_to(document->scene()));
+        host_thread = start(race.applied_to(document->scene()));
     }
-    player->collect();
-    return player->has_started();
+    host_thread->collect();
+    return host_thread->has_started();
 }
 
 }  // namespace motes

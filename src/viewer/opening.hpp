@@ -4,13 +4,13 @@
 
 #include "motes/race.hpp"
 #include "viewer/document.hpp"
-#include "viewer/player.hpp"
+#include "viewer/host_thread.hpp"
 
 namespace motes {
 
 /// A scene on its way to the window. It is read and then started on other threads, while the old one runs on.
 struct Opening {
-    using Start = std::function<std::unique_ptr<Player>(const Scene&)>;
+    using Start = std::function<std::unique_ptr<HostThread>(const Scene&)>;
 
     Opening(const std::string& path_or_name, bool is_reload, std::function<void(Scene&)> options, Race race);
 
@@ -22,7 +22,7 @@ struct Opening {
     Race race;
     Texts notes;
     std::optional<Document> document;
-    std::unique_ptr<Player> player;
+    std::unique_ptr<HostThread> host_thread;
 
 private:
     std::function<void(Scene&)> options_;

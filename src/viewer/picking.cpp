@@ -1,7 +1,7 @@
 #include <glm/geometric.hpp>
 
 #include "gpu/block_store.hpp"
-#include "viewer/theatre.hpp"
+#include "viewer/host.hpp"
 
 namespace motes {
 namespace {

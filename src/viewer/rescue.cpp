@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/force_types.hpp"
+#include "forces/force_types.hpp"
 #include "io/files.hpp"
 
 namespace motes {
@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Desk* at_risk = nullptr;
+UiState* at_risk = nullptr;
 
 /// After a hang-up there may be no terminal to write to, which must not stop the rescue.
 void say(const std::string& text) { std::fprintf(stderr, "motes: %s\n", text.c_str()); }
@@ -34,21 +34,20 @@ void save_edits(const Document& document, const std::string& name) {
 }
 
 void keep_work() {
-    Desk* desk = std::exchange(at_risk, nullptr);
-    if (desk == nullptr) return;
-    const Document& document = desk->bench.document;
-    if (!desk->quit && document.has_unsaved_edits())
+    UiState* ui = std::exchange(at_risk, nullptr);
+    if (ui == nullptr) return;
+    const Document& document = ui->application.document;
+    if (!ui->quit && document.has_unsaved_edits())
         save_edits(document,
-                   (document.path().empty() ? desk->file_stem("") : document.path().stem().string()) + "-rescued");
-    if (desk->film)
-        say(desk->finish_recording() ? "the recording is in " + desk->film_path.string() : desk->bench.error);
+                   (document.path().empty() ? ui->file_stem("") : document.path().stem().string()) + "-rescued");
+    if (ui->film) say(ui->finish_recording() ? "the recording is in " + ui->film_path.string() : ui->application.error);
 }
 
 }  // namespace
 
-Rescue::Rescue(Desk& desk) {
+Rescue::Rescue(UiState& ui) {
     [[maybe_unused]] static const int registered = std::atexit(keep_work);
-    at_risk = &desk;
+    at_risk = &ui;
 }
 
 Rescue::~Rescue() { keep_work(); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/desk.hpp"
+#include "viewer/ui_state.hpp"
 
 namespace motes {
 
@@ -9,7 +9,7 @@ namespace motes {
 /// both on standard error, since an exception must pass on as it is.
 class Rescue {
 public:
-    explicit Rescue(Desk& desk);
+    explicit Rescue(UiState& ui);
     Rescue(const Rescue&) = delete;
     Rescue& operator=(const Rescue&) = delete;
     ~Rescue();

@@ -24,7 +24,7 @@ namespace {
     throw RunError(message);
 }
 
-/// A robust context reports a reset of the driver, instead of drawing nothing or nonsense after it.
+/// A robust context replies a reset of the driver, instead of drawing nothing or nonsense after it.
 GLFWwindow* create_window(int width, int height) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     for (const int major : {4, 3}) {

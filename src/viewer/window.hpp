@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/pace.hpp"
 #include "gl/gl.hpp"
+#include "platform/pace.hpp"
 #include "viewer/theme.hpp"
 
 struct GLFWwindow;

@@ -3,7 +3,7 @@
 #include "graphics/context.hpp"
 #include "graphics/driver_faults.hpp"
 #include "render/renderer.hpp"
-#include "viewer/theatre.hpp"
+#include "viewer/host.hpp"
 
 /// What a software renderer forgives and a card does not, found in the order of the calls.
 namespace motes {
@@ -113,7 +113,7 @@ protected:
 
     void play(int frames) {
         for (int i = 0; i < frames; ++i) {
-            theatre.perform(order, report);
+            host.perform(order, report);
             ASSERT_EQ(report.error, "");
             draw();
         }
@@ -122,11 +122,11 @@ protected:
     static constexpr glm::ivec2 size{96, 96};
     const Scene scene = busy_scene();
     Camera camera{scene.view};
-    Theatre theatre{scene, 1, gpu};
+    Host host{scene, 1, gpu};
     Renderer renderer{can};
     gl::Target target{GL_RGBA8, false};
-    Order order;
-    Report report;
+    Request order;
+    Reply report;
 };
 
 TEST_F(CallOrder, NoBarrierIsMissingAndTheCheckWouldSeeOne) {

@@ -1,8 +1,8 @@
 #include "motes/viewer.hpp"
 #include "support.hpp"
 #include "viewer/document.hpp"
-#include "viewer/playback.hpp"
-#include "viewer/theatre.hpp"
+#include "viewer/host.hpp"
+#include "viewer/step_clock.hpp"
 #include "viewer/theme.hpp"
 
 namespace motes {
@@ -27,15 +27,15 @@ TEST(HiDpi, AClickInWindowUnitsPicksWhatIsDrawnThere) {
     EXPECT_FALSE(pick_particle(simulation, {camera, {800, 600}, {200, 150}}));
 }
 
-TEST(Playback, KeepsItsPaceAtAnyFrameRateAndNeverBursts) {
+TEST(StepClock, KeepsItsPaceAtAnyFrameRateAndNeverBursts) {
     for (const int frames : {16, 64, 256}) {
-        Playback playback;
+        StepClock step_clock;
         std::int64_t steps = 0;
-        for (int frame = 0; frame < frames; ++frame) steps += playback.take(1.0 / frames, 100);
+        for (int frame = 0; frame < frames; ++frame) steps += step_clock.take(1.0 / frames, 100);
         EXPECT_EQ(steps, 100);
     }
-    EXPECT_EQ(Playback().take(3600, 100), 10);
-    EXPECT_EQ(Playback().take(3600, 2), 1);
+    EXPECT_EQ(StepClock().take(3600, 100), 10);
+    EXPECT_EQ(StepClock().take(3600, 2), 1);
 }
 
 TEST(Document, UndoesAGestureAsOneAndRefusesABadDraft) {

@@ -2,7 +2,7 @@
 
 #include "graphics/context.hpp"
 #include "render/framing.hpp"
-#include "viewer/studio.hpp"
+#include "viewer/offscreen_renderer.hpp"
 
 namespace motes {
 namespace {
@@ -21,7 +21,7 @@ protected:
 
     Image draw(const Simulation& simulation, const Trails& trails = {}) {
         frame.capture(simulation, simulation.scene().view, trails, can);
-        return Studio(renderer).photograph(frame, first_camera(simulation), {side, side});
+        return OffscreenRenderer(renderer).photograph(frame, first_camera(simulation), {side, side});
     }
 
     /// The red light in the whole picture, before tone mapping.
@@ -146,7 +146,7 @@ TEST_F(Drawing, AlphaBlendingSortsAcrossBlocksAlikeFromBothBackEnds) {
         frame.capture(simulation, scene.view, {}, cramped);
         EXPECT_EQ(frame.layers[0].host.size() + frame.layers[0].device.size(), 3);
         Renderer own(cramped);
-        return Studio(own).photograph(frame, first_camera(simulation), {side, side});
+        return OffscreenRenderer(own).photograph(frame, first_camera(simulation), {side, side});
     };
     const Image image = picture({});
     EXPECT_GT(pixel(image, 128, 128).r, 150);

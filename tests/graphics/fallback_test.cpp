@@ -1,7 +1,7 @@
 #include "graphics/context.hpp"
 #include "graphics/driver_faults.hpp"
 #include "render/framing.hpp"
-#include "viewer/studio.hpp"
+#include "viewer/offscreen_renderer.hpp"
 
 namespace motes {
 namespace {
@@ -41,8 +41,8 @@ protected:
         Renderer renderer(as_card(), note_fallback);
         Frame frame;
         frame.capture(simulation, simulation.scene().view, {}, can);
-        Studio(renderer).photograph(frame, first_camera(simulation), {128, 128});
-        return Studio(renderer).photograph(frame, first_camera(simulation), {128, 128});
+        OffscreenRenderer(renderer).photograph(frame, first_camera(simulation), {128, 128});
+        return OffscreenRenderer(renderer).photograph(frame, first_camera(simulation), {128, 128});
     }
 
     static double mean_difference(const Image& a, const Image& b) {

@@ -2,7 +2,7 @@
 #include "graphics/context.hpp"
 #include "graphics/driver_faults.hpp"
 #include "random_formula.hpp"
-#include "viewer/theatre.hpp"
+#include "viewer/host.hpp"
 
 namespace motes {
 namespace {
@@ -269,13 +269,13 @@ TEST_F(Gpu, AClickFindsTheParticleThatItDoesOnTheCpu) {
 
 TEST_F(Gpu, OnlyAnEditThatCanMoveASystemToTheCardNeedsTheWindowsThread) {
     Scene scene = load_scene("fountain").scene;
-    Theatre theatre(scene, 1, std::make_shared<GpuBackend>(as_card(), BackendChoice::automatic));
-    Report report;
-    theatre.perform({}, report);
+    Host host(scene, 1, std::make_shared<GpuBackend>(as_card(), BackendChoice::automatic));
+    Reply report;
+    host.perform({}, report);
     const auto needs_context = [&] {
-        Order order;
+        Request order;
         order.commands = {command::Edit{std::make_shared<Scene>(scene)}};
-        return theatre.needs_context(order);
+        return host.needs_context(order);
     };
     EXPECT_FALSE(needs_context());
     scene.scale_particles(100);

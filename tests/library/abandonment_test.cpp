@@ -1,8 +1,8 @@
-#include "core/abandonment.hpp"
+#include "platform/abandonment.hpp"
 
 #include <thread>
 
-#include "core/engine.hpp"
+#include "engine/engine.hpp"
 #include "support.hpp"
 
 namespace motes {

@@ -1,4 +1,4 @@
-#include "core/engine.hpp"
+#include "engine/engine.hpp"
 #include "support.hpp"
 
 namespace motes {

@@ -1,4 +1,4 @@
-#include "core/stability.hpp"
+#include "engine/stability.hpp"
 
 #include "support.hpp"
 

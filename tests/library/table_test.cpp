@@ -1,7 +1,7 @@
 #include <regex>
 
-#include "core/force_types.hpp"
-#include "core/kernels/kernels.hpp"
+#include "forces/force_types.hpp"
+#include "simd/kernels.hpp"
 #include "support.hpp"
 
 namespace motes {

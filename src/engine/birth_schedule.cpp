@@ -1,0 +1,150 @@
+#include "engine/birth_schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/plan.hpp"
+#include "model/lineage.hpp"
+#include "motes/limits.hpp"
+
+namespace motes {
+namespace {
+
+/// More than any system may hold, so that the back end refuses it, and small enough to add up.
+std::size_t capped(double count) { return static_cast<std::size_t>(std::clamp(count, 0.0, 1e6 * limits::particles)); }
+
+/// The course works this out in float and rounds down. A ring keeps its density as it grows.
+std::size_t course_births(const Generator& generator, double time, double dt) {
+    float count = static_cast<float>(dt) * static_cast<float>(generator.real("desired_num_particles")) /
+                  static_cast<float>(generator.real("lifespan"));
+    if (generator.type() == "ring")
+        count *= static_cast<float>(2 * (generator.real("radius") + generator.real("growth") * time));
+    return std::max<std::size_t>(capped(count), 1);
+}
+
+/// Whether an edit leaves alone the particles that a generator made all at once.
+bool places_alike(const Generator& a, const Generator& b) {
+    return std::ranges::all_of(a.schema().parameters, [&](const Parameter& parameter) {
+        return parameter.group == "appearance" || parameter.group == "springs" || parameter.group == "ground" ||
+               a.get(parameter.name) == b.get(parameter.name);
+    });
+}
+
+}  // namespace
+
+BirthRun BirthSchedule::Source::next_run(std::size_t generator) const {
+    return {static_cast<std::uint32_t>(generator),       stream, serial, 0, origin,
+            static_cast<double>(serial - origin_serial), rate};
+}
+
+void BirthSchedule::Source::change_rate(double new_rate, double now) {
+    if (new_rate == rate) return;
+    if (rate > 0) wait = std::clamp((next_run(0).birth(0) - now) * rate, 0.0, 1.0);
+    if (wait < birth_slack) wait = 0;
+    rate = new_rate;
+    origin = rate > 0 ? now + wait / rate : now;
+    origin_serial = serial;
+}
+
+void BirthSchedule::begin(Births& births) const {
+    births.runs.clear();
+    births.count = 0;
+    births.first_id = next_id_;
+}
+
+void BirthSchedule::add(BirthRun run, std::size_t count, Births& births) {
+    if (count == 0) return;
+    run.count = count;
+    births.runs.push_back(run);
+    births.count += count;
+    sources_[run.generator].serial += count;
+    next_id_ += count;
+}
+
+std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, double now, Births& births) {
+    const std::vector<Generator>& generators = plan.system().generators;
+    const std::vector<Source> old_sources = std::exchange(sources_, std::vector<Source>(generators.size()));
+    std::vector<int> new_indices(old_sources.size(), removed);
+    begin(births);
+    const bool reread = before != nullptr && !before->system().same_identity(plan.system());
+    const auto forebears = forebears_of<Generator>(
+        generators, before != nullptr ? before->system().generators : std::span<const Generator>(), reread);
+    for (std::size_t i = 0; i < generators.size(); ++i) {
+        const Generator& generator = generators[i];
+        bool is_new = true;
+        if (const std::optional<std::size_t> old = forebears[i]) {
+            const Generator& former = before->system().generators[*old];
+            const bool at_once = generator.initial_count() > 0 || former.initial_count() > 0;
+            const bool reseeded = before->scene->get("seed") != plan.scene->get("seed") && !generator.is_body();
+            is_new = at_once && (reseeded || !places_alike(former, generator));
+            if (!is_new) {
+                sources_[i] = old_sources[*old];
+                new_indices[*old] = static_cast<int>(i);
+            }
+        }
+        Source& source = sources_[i];
+        source.stream = static_cast<std::uint32_t>(mix_bits(plan.stream + i + 1));
+        source.follows_course = generator.follows_course();
+        source.change_rate(generator.rate(), now);
+        if (!is_new) continue;
+        source.first_id = next_id_;
+        add({.generator = static_cast<std::uint32_t>(i), .stream = source.stream, .origin = now},
+            generator.initial_count(), births);
+    }
+    return new_indices;
+}
+
+void BirthSchedule::schedule(const Plan& plan, const Simulation::Clock& clock, std::int64_t steps, Births& births) {
+    begin(births);
+    const bool course = std::ranges::any_of(sources_, &Source::follows_course);
+    Simulation::Clock course_clock = clock;
+    std::int64_t course_steps = course ? steps : 0;
+    if (course && plan.course_dt > 0) {
+        const auto ticks_by = [&](double time) { return static_cast<std::int64_t>(time / plan.course_dt + 1e-6); };
+        course_clock = {0, plan.course_dt};
+        course_clock.ticks = ticks_by(clock.time());
+        course_steps = ticks_by(clock.time(steps)) - course_clock.ticks;
+    }
+    for (std::int64_t step = 0; step < course_steps; ++step) {
+        for (std::size_t i = 0; i < sources_.size(); ++i) {
+            if (!sources_[i].follows_course) continue;
+            BirthRun run = sources_[i].next_run(i);
+            run.origin = course_clock.time(step + 1);
+            run.rate = forever;
+            run.course_dt = course_clock.dt;
+            add(run, course_births(plan.system().generators[i], course_clock.time(step), course_clock.dt), births);
+        }
+    }
+    const double end = clock.time(steps);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+        if (sources_[i].rate == 0) continue;
+        const BirthRun run = sources_[i].next_run(i);
+        const auto born = [&](std::size_t index) { return end - run.birth(index) > birth_slack * clock.dt; };
+        std::size_t count = capped((end - run.birth(0)) * run.rate);
+        while (count > 0 && count <= limits::particles && !born(count - 1)) --count;
+        while (count <= limits::particles && born(count)) ++count;
+        add(run, count, births);
+    }
+}
+
+double BirthSchedule::births_per_step(const Plan& plan, double time, double dt) const {
+    double births = 0;
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+        births += sources_[i].follows_course ? static_cast<double>(course_births(plan.system().generators[i], time, dt))
+                                             : sources_[i].rate * dt;
+    }
+    return births;
+}
+
+double BirthSchedule::steady_population(const System& system, double horizon) {
+    double population = 0;
+    for (const Generator& generator : system.generators) {
+        const double lifespan = generator.real("lifespan");
+        population += generator.follows_course() ? generator.real("desired_num_particles")
+                                                 : static_cast<double>(generator.initial_count()) +
+                                                       generator.rate() * (lifespan < forever ? lifespan : horizon);
+    }
+    return std::min<double>(population, limits::particles);
+}
+
+}  // namespace motes

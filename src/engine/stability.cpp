@@ -1,0 +1,185 @@
+#include "engine/stability.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+
+#include "engine/rehearsal.hpp"
+#include "engine/stiffness.hpp"
+#include "motes/limits.hpp"
+
+namespace motes {
+namespace {
+
+// Factors by which the fastest motion grows over a run. It starts small, so a tenfold growth is seldom seen.
+constexpr double noticeable_growth = 2;
+constexpr double harmless_growth = 10;
+constexpr double ruinous_growth = 1000;
+constexpr double growth_from_rounding = 1e16;  ///< Ruins even a body that nothing shakes.
+
+constexpr double margin = 0.9;        ///< The share of the stable step that is safe in any motion.
+constexpr double small_angle = 0.01;  ///< Of the fastest motion in one step, in radians.
+
+/// How much one step magnifies the mode: the spectral radius of the method on it.
+double growth(const Tableau& tableau, const Mode& mode, double h) {
+    using Complex = std::complex<double>;
+    using Multiples = std::array<Complex, 2>;  // of the starting x and v
+    std::array<Multiples, Tableau::max_stages> accelerations;
+    const auto state = [&](const Stage& stage) {
+        Multiples x{1, h * stage.time};
+        Multiples v{0, 1};
+        for (std::size_t j = 0; j < stage.position.size(); ++j) {
+            for (const std::size_t k : {0, 1}) {
+                x.at(k) += h * h * stage.position[j] * accelerations.at(j).at(k);
+                v.at(k) += h * stage.velocity[j] * accelerations.at(j).at(k);
+            }
+        }
+        return std::pair{x, v};
+    };
+    const Complex drag(mode.damping, mode.turning);
+    for (std::size_t s = 0; s < tableau.stages.size(); ++s) {
+        const auto [x, v] = state(tableau.stages[s]);
+        accelerations.at(s) = {-mode.omega_squared * x[0] - drag * v[0], -mode.omega_squared * x[1] - drag * v[1]};
+    }
+    const auto [x, v] = state(tableau.result);
+    const Complex half_trace = (x[0] + v[1]) / 2.0;
+    const Complex half_gap = (x[0] - v[1]) / 2.0;
+    const Complex root = std::sqrt(half_gap * half_gap + x[1] * v[0]);
+    return std::sqrt(std::max(std::norm(half_trace + root), std::norm(half_trace - root)));
+}
+
+/// Whether the mode grows by more than `factor` in one step, beyond rounding.
+bool grows(const Tableau& tableau, const Mode& mode, double h, double factor = 1) {
+    return !(growth(tableau, mode, h) <= factor + 1e-12);
+}
+
+double rate_of(const Mode& mode) { return std::max({std::sqrt(mode.omega_squared), mode.damping, mode.turning}); }
+
+bool has_fixed_step(const System& system) { return system.integrator.method == Integrator::Method::fixed_step; }
+
+double longest_step(const Tableau& tableau, const Mode& mode) {
+    if (rate_of(mode) == 0) return forever;
+    const double stride = small_angle / rate_of(mode);
+    double low = 0;
+    while (low < 1000 * stride && !grows(tableau, mode, low + stride)) low += stride;
+    if (low == 0 && mode.damping == 0) return 0;
+    for (double gap = stride / 2; gap > 1e-9 * low; gap /= 2) {
+        if (!grows(tableau, mode, low + gap)) low += gap;
+    }
+    return low;
+}
+
+std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
+    const double limit = longest_step(tableau, bound);
+    // A method that grows at all but the shortest steps at least grows slowly at this one.
+    const double slow = small_angle / rate_of(bound);
+    const double step = limit < slow ? slow : margin * limit;
+    return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / step), 1, limits::substeps));
+}
+
+/// The substeps of a run, and a test of what they do to a mode.
+struct Stepping {
+    const Tableau& tableau;
+    double dt;
+    double duration;
+    std::size_t substeps = 1;
+
+    double h() const { return dt / static_cast<double>(substeps); }
+    /// A window plays on past a short duration, and the default one may be far too long for the scene's units.
+    double steps() const { return std::clamp(duration / dt, 1e2, 1e6); }
+
+    bool magnifies(const Mode& mode, double factor) const {
+        return grows(tableau, mode, h(), std::pow(factor, 1 / (steps() * static_cast<double>(substeps))));
+    }
+    /// By the bounds, so in any shape of the springs.
+    bool may_magnify(const Stiffness& stiffness, double factor) const {
+        return std::ranges::any_of(stiffness.extremes(), [&](const Mode& mode) { return magnifies(mode, factor); });
+    }
+    /// As the springs lie at the start.
+    bool magnifies(const Stiffness& stiffness, double factor) const {
+        return may_magnify(stiffness, factor) &&
+               stiffness.has_mode(h(), [&](const Mode& mode) { return magnifies(mode, factor); });
+    }
+};
+
+bool amplifies_at_any_step(const Tableau& tableau) { return grows(tableau, Mode{1}, small_angle); }
+
+/// Whether the parts that bring their own stiffness blow up with no substeps. The cheap tests come first.
+bool blows_up(const Scene& scene, const System& system, const Stepping& stepping) {
+    const Stiffness bodies = Stiffness::of_bodies(system);
+    const bool amplifies = amplifies_at_any_step(stepping.tableau);
+    const Stepping longer{stepping.tableau, stepping.dt / margin, stepping.duration};
+    // A stretched spring resists motion across it, which its damper does not.
+    const Mode undamped{bodies.bound().omega_squared};
+    if (!longer.may_magnify(bodies, harmless_growth) && !longer.magnifies(undamped, harmless_growth)) return false;
+
+    // Other forces may damp the bodies enough.
+    const auto starts_to_grow = [&](double factor) {
+        return stepping.magnifies(bodies, factor) &&
+               stepping.magnifies(Stiffness::of_system(system, stepping.dt), factor);
+    };
+    if (starts_to_grow(amplifies ? growth_from_rounding : ruinous_growth)) return true;
+    // What is left depends on how hard the bodies are shaken and how far they bend, which only a trial shows.
+    if (const auto verdict = shakes_apart(scene, system, stepping.steps(), 1)) return *verdict;
+    return amplifies && starts_to_grow(ruinous_growth);
+}
+
+}  // namespace
+
+std::size_t automatic_substeps(const System& system, double dt) {
+    if (!has_fixed_step(system)) return 1;
+    return margined_substeps(system.integrator.tableau, Stiffness::of_system(system, dt).bound(), dt);
+}
+
+std::size_t default_substeps(const Scene& scene, const System& system) {
+    if (!has_fixed_step(system) || std::ranges::none_of(system.generators, brings_stiffness)) return 1;
+    const double dt = scene.real("dt");
+    Stepping stepping{system.integrator.tableau, dt, scene.real("duration")};
+    if (!blows_up(scene, system, stepping)) return 1;
+    const Stiffness whole = Stiffness::of_system(system, dt);
+    const auto still_grows = [&] {
+        return stepping.may_magnify(whole, harmless_growth) ||
+               (amplifies_at_any_step(stepping.tableau) &&
+                shakes_apart(scene, system, stepping.steps(), stepping.substeps) == true);
+    };
+    stepping.substeps = margined_substeps(stepping.tableau, whole.bound(), dt);
+    while (stepping.substeps < limits::substeps && still_grows())
+        stepping.substeps = std::min(stepping.substeps + stepping.substeps / 4 + 1, limits::substeps);
+    return stepping.substeps;
+}
+
+double stable_step(const System& system, double dt) {
+    if (!has_fixed_step(system)) return forever;
+    double limit = forever;
+    for (const Mode& mode : Stiffness::of_system(system, dt).extremes())
+        limit = std::min(limit, longest_step(system.integrator.tableau, mode));
+    return limit;
+}
+
+bool is_unstable(const Scene& scene, const System& system, std::size_t substeps) {
+    const Stepping stepping{system.integrator.tableau, scene.real("dt"), scene.real("duration"), substeps};
+    // Many systems share the work that a thousand would take.
+    const std::size_t draws =
+        std::clamp<std::size_t>(1000 * Stiffness::ample_draws / scene.systems.size(), 8, Stiffness::ample_draws);
+    return has_fixed_step(system) &&
+           stepping.magnifies(Stiffness::of_system(system, stepping.dt, draws), noticeable_growth);
+}
+
+std::string describe_stability(const Scene& scene, const System& system, std::size_t substeps) {
+    const double dt = scene.real("dt");
+    const double limit = stable_step(system, dt);
+    if (limit == forever) return "";
+    if (limit == 0) return "no stable step: " + describe_no_stable_step(system.integrator);
+    std::string text = fmt::format("stable step: about {:.4g}", limit);
+    if (dt / static_cast<double>(substeps) <= limit) return text;
+    if (!is_unstable(scene, system, substeps)) return text + " at worst; as the system starts, dt is short enough";
+    return text + ", which dt exceeds" + (substeps > 1 ? fmt::format(" even in {} substeps", substeps) : "");
+}
+
+std::string describe_no_stable_step(const Integrator& integrator) {
+    return integrator.name + " amplifies an undamped oscillation at any step";
+}
+
+}  // namespace motes

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/plan.hpp"
+#include "engine/stability.hpp"
+#include "generators/bodies.hpp"
+#include "interactions/periodic_box.hpp"
+#include "motes/limits.hpp"
+
+/// What a system and a scene can say of their parts taken together.
+namespace motes {
+namespace {
+
+void check_generator(const Generator& generator) {
+    if (generator.needs_loading())
+        throw InputError("'file' has not been read with these keys: set 'file' again, or call load_points()", "file");
+    if (generator.source) refuse_overruled(generator, lists_set_by_hand(generator));
+    generator.check();
+}
+
+void check_spring_ends(const System& system) {
+    std::size_t count = 0;
+    for (const Generator& generator : system.generators) {
+        if (generator.rate() > 0 || generator.follows_course()) return;
+        count += generator.initial_count();
+    }
+    if (count > limits::particles) {
+        throw InputError(fmt::format("the system has {} particles; the limit is {}", count, limits::particles));
+    }
+    for (const Force& force : system.forces) {
+        if (force->type() != "springs") continue;
+        for (const double id : force->list("pairs").numbers()) {
+            if (id < static_cast<double>(count)) continue;
+            throw InputError(fmt::format("'pairs' names id {}, but the system has {} particles", id, count), "pairs");
+        }
+    }
+}
+
+void check_test_particles(const System& system) {
+    const auto needs_mass = std::ranges::find_if(system.forces, [](const Force& f) { return f->traits().needs_mass; });
+    if (needs_mass == system.forces.end()) return;
+    for (const Generator& generator : system.generators) {
+        for (const char* key : {"mass", "masses", "total_mass"}) {
+            if (generator.schema().find(key) == nullptr || key_overruling(generator, key) != nullptr) continue;
+            const List* each = generator.get(key).get_if<List>();
+            if (each != nullptr ? std::ranges::count(each->numbers(), 0.0) == 0 : generator.get(key) != Value(0))
+                continue;
+            throw InputError(fmt::format("'{}' makes a particle of mass 0, but the force '{}' divides by the mass", key,
+                                         (*needs_mass)->type()),
+                             key);
+        }
+    }
+}
+
+void check_conservable(const System& system) {
+    for (const Force& force : forces_of(system)) {
+        const ForceTraits traits = traits_of(*force);
+        if (traits.has_potential && !traits.dissipates) continue;
+        throw InputError(fmt::format("'conserve_energy' needs forces that keep energy, but '{}' {}", force->type(),
+                                     traits.has_potential ? "is damped or moves" : "has no potential"),
+                         "conserve_energy");
+    }
+}
+
+}  // namespace
+
+void System::validate() const {
+    if (generators.size() > limits::generators) {
+        throw InputError(fmt::format("a system takes at most {} generators", limits::generators));
+    }
+    const std::size_t stages = integrator.tableau.stages.size();
+    if (integrator.method != Integrator::Method::implicit && (stages == 0 || stages > Tableau::max_stages)) {
+        throw InputError(fmt::format("an integrator needs 1 to {} stages", Tableau::max_stages), "integrator");
+    }
+    for (const Generator& generator : generators) check_generator(generator);
+    for (const Collider& collider : colliders) collider.check();
+    for (const Constraint& constraint : constraints) constraint.check();
+    for (const Force& force : forces) {
+        force->check();
+        if (force->region) force->region->check();
+        if (force->exclude) force->exclude->check();
+    }
+    if (std::ranges::any_of(generators, &Generator::follows_course) &&
+        std::ranges::any_of(generators, [](const Generator& generator) { return generator.rate() > 0; })) {
+        throw InputError("one system cannot mix 'rate' with 'desired_num_particles'", "desired_num_particles");
+    }
+    check_spring_ends(*this);
+    check_test_particles(*this);
+    check_wrapped_bodies(*this);
+    if (flag("conserve_energy")) check_conservable(*this);
+}
+
+Texts System::notes() const {
+    if (integrator.order_with_velocity == integrator.order) return {};
+    Texts notes;
+    for (const Force& force : forces_of(*this)) {
+        if (!force->traits().reads_velocity) continue;
+        if (is_built_in(*force)) {
+            return {
+                fmt::format("{} cannot keep order {} here, because a force depends on velocity: it falls to order {}",
+                            integrator.name, integrator.order, integrator.order_with_velocity)};
+        }
+        // A user's force is only assumed to read velocity, until it says otherwise.
+        notes = {fmt::format("{} keeps order {} only if the force '{}' does not depend on velocity", integrator.name,
+                             integrator.order, force->type())};
+    }
+    return notes;
+}
+
+std::size_t System::evaluations_per_step() const {
+    return std::max<std::size_t>(tableau_for(integrator, combined_traits(forces_of(*this))).stages.size(), 1);
+}
+
+std::size_t System::substeps(const Scene& scene) const {
+    if (!has("substeps")) return default_substeps(scene, *this);
+    return get("substeps") == Value("auto") ? automatic_substeps(*this, scene.real("dt")) : integer("substeps");
+}
+
+std::size_t System::substeps(double dt) const { return substeps(Scene({{"dt", dt}})); }
+
+void Scene::validate() const {
+    if (systems.size() > limits::systems)
+        throw InputError(fmt::format("a scene takes at most {} systems", limits::systems));
+    view.check();
+    for (const System& system : systems) system.validate();
+}
+
+}  // namespace motes

@@ -1,0 +1,79 @@
+#include "forces/formula_force.hpp"
+
+#include <fmt/format.h>
+
+#include "expression/parser.hpp"
+#include "simd/kernels.hpp"
+
+namespace motes {
+
+Formulas parse_formulas(const Settings& force) {
+    const auto& parameters = *force.get("parameters").get_if<NamedNumbers>();
+    for (const auto& parameter : parameters) {
+        if (is_free_name(parameter.first)) continue;
+        throw InputError(
+            fmt::format("a parameter cannot be called '{}': use letters, digits and _, and no built-in name",
+                        parameter.first),
+            "parameters");
+    }
+    Formulas formulas;
+    const auto parse = [&](const std::string& text, const char* key, std::string_view part) {
+        try {
+            formulas.roots.push_back(parse_expression(text, parameters, formulas.graph));
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("'{}'{}, {}", key, part, error.what()), key);
+        }
+    };
+    const auto& acceleration = *force.get("acceleration").get_if<Texts>();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        parse(acceleration[axis], "acceleration", fmt::format(" along {}", input_names.at(axis)));
+    }
+    if (!force.text("potential").empty()) parse(force.text("potential"), "potential", "");
+    return formulas;
+}
+
+std::vector<double> parameter_values(const Settings& force) {
+    std::vector<double> values;
+    for (const auto& parameter : *force.get("parameters").get_if<NamedNumbers>()) values.push_back(parameter.second);
+    return values;
+}
+
+ForceTraits FormulaForceField::traits() const {
+    const Formulas formulas = parse_formulas(*this);
+    const std::vector<int> uses = formulas.graph.uses(formulas.roots);
+    ForceTraits traits{.reads_position = false, .reads_velocity = false, .reads_time = false};
+    for (NodeId id = 0; id < uses.size(); ++id) {
+        if (uses[id] == 0 || formulas.graph[id].op != Op::input) continue;
+        const std::size_t input = formulas.graph[id].index();
+        traits.reads_position |= input < 3;
+        traits.reads_velocity |= input >= 3 && input < 6;
+        traits.reads_time |= input_names.at(input) == "t" || input_names.at(input) == "age";
+    }
+    traits.has_potential = formulas.roots.size() > 3;
+    traits.dissipates = !traits.has_potential || traits.reads_time;
+    return traits;
+}
+
+void FormulaForceField::prepare() {
+    const std::vector<double> values = parameter_values(*this);
+    Formulas formulas = simplified(parse_formulas(*this), &values);
+    if (formulas.roots.size() > 3) {
+        const NodeId zero = formulas.graph.constant(0);
+        potential_ = compile({formulas.graph, {formulas.roots[3], zero, zero}});
+    }
+    formulas.roots.resize(3);
+    acceleration_ = compile(formulas);
+    derivative_ = compile(differentiated(std::move(formulas)));
+}
+
+template <class T>
+void FormulaForceField::run(const Query<T>& query) const {
+    const Bytecode& bytecode = query.quantity == Quantity::acceleration ? acceleration_
+                               : query.quantity == Quantity::potential  ? potential_
+                                                                        : derivative_;
+    thread_local Column<T> slots;
+    slots.resize(std::max<std::size_t>(slots.size(), bytecode.slots * formula_width * block_size<T>));
+    kernels<T>().formula(query, bytecode, slots.data());
+}
+
+}  // namespace motes

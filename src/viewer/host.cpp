@@ -1,0 +1,166 @@
+#include "viewer/host.hpp"
+
+#include <algorithm>
+
+namespace motes {
+namespace {
+
+std::optional<Particle> find_picked(const Simulation& simulation, const std::optional<Pick>& pick) {
+    if (!pick || pick->system >= simulation.scene().systems.size()) return {};
+    const std::vector<Particle> found = simulation.engine(pick->system).sample({.only = pick->id}).particles;
+    return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+}  // namespace
+
+Host::Host(const Scene& scene, int threads, std::shared_ptr<GpuBackend> backend)
+    : backend_(std::move(backend)),
+      timeline_(scene, {threads, wants_previous_positions(scene), backend_, &abandoned_}) {
+    note_gpu_use();
+}
+
+/// Snapshots and the log can bring a system back to the GPU, so this is forgotten only with them.
+void Host::note_gpu_use() {
+    for (std::size_t i = 0; i < simulation().scene().systems.size(); ++i)
+        has_used_gpu_ |= simulation().engine(i).on_gpu();
+}
+
+bool Host::needs_context(const Request& request) const {
+    const auto may_move_to_gpu = [&](const Command& command) {
+        const auto* edit = std::get_if<command::Edit>(&command);
+        return edit != nullptr && backend_->may_take(edit->scene);
+    };
+    return has_used_gpu_ || std::ranges::any_of(request.commands, may_move_to_gpu) ||
+           (request.restart && backend_->may_take(std::make_shared<const Scene>(*request.restart)));
+}
+
+void Host::change(const Request& request, Reply& reply) {
+    if (request.restart) {
+        SimulationOptions options = simulation().options();
+        options.keep_previous = wants_previous_positions(*request.restart);
+        try {
+            timeline_.restart(*request.restart, std::move(options));
+        } catch (...) {
+            reply.restart_error = std::current_exception();
+            throw;
+        }
+        has_used_gpu_ = false;
+        trails_.clear();
+        monitor_.reset();
+    }
+    for (const Command& command : request.commands) {
+        reply.edit_refused = std::holds_alternative<command::Edit>(command);
+        timeline_.apply(command);
+        reply.edit_refused = false;
+    }
+}
+
+void Host::advance(const Request& request, Reply& reply) {
+    if (request.goal) {
+        // Jumping forward would leave a gap in the trails.
+        const bool has_trails = trails_.steps_until_due(simulation()) < std::numeric_limits<std::int64_t>::max();
+        if (*request.goal < simulation().steps() || !has_trails) timeline_.jump_near(*request.goal);
+    }
+    trails_.record(simulation());
+    const std::int64_t goal = request.goal.value_or(simulation().steps() + request.steps);
+    const StepStopwatch whole(simulation());
+    while (simulation().steps() < goal && whole.seconds() < (request.goal ? 0.1 : 0.025)) {
+        const std::int64_t steps =
+            std::min({goal - simulation().steps(), pace_.steps(), trails_.steps_until_due(simulation())});
+        const StepStopwatch part(simulation());
+        timeline_.step(steps);
+        pace_.record(steps, part.seconds());
+        stepping_seconds_ += part.seconds();
+        trails_.record(simulation());
+    }
+    reply.slowed = !request.goal && simulation().steps() < goal;
+}
+
+/// The plots get a twentieth of the time, and skip a frame when they have used it up.
+void Host::watch(const Request& request, Reply& reply) {
+    plot_allowance_ = std::min(plot_allowance_ + std::exchange(since_last_watch_, {}).seconds() / 20, 0.002);
+    if (!request.plots) {
+        monitor_.reset();
+        reply.plots.clear();
+        reply.reference_is_behind = false;
+        return;
+    }
+    const Stopwatch stopwatch;
+    if (request.idle || !monitor_) plot_allowance_ = 0.02;
+    if (!monitor_) monitor_.emplace(request.runners);
+    if (plot_allowance_ > 0 || request.goal) monitor_->look(timeline_, request.pick, request.phase_axis);
+    monitor_->catch_up(timeline_, plot_allowance_ - stopwatch.seconds());
+    reply.plots = monitor_->plots();
+    reply.reference_is_behind = monitor_->is_behind();
+    plot_allowance_ -= stopwatch.seconds();
+}
+
+void Host::describe(Reply& reply) {
+    constexpr std::size_t most_estimated = 32;
+    const std::vector<System>& systems = simulation().scene().systems;
+    const std::shared_ptr<const Scene> before = std::exchange(described_, simulation().shared_scene());
+    statuses_.resize(systems.size());
+    for (std::size_t i = 0; i < systems.size(); ++i) {
+        const Engine& engine = simulation().engine(i);
+        if (engine.on_gpu() || !engine.fallback().empty()) {
+            statuses_[i].backend = engine.on_gpu() ? "GPU" : "CPU: " + engine.fallback();
+        } else if (before != described_) {
+            statuses_[i].backend = "CPU: " + backend_->reason_against(engine.plan());
+        }
+        if (before == described_) continue;
+        statuses_[i].substeps = simulation().substeps(i);
+        if (before && i < before->systems.size() && before->systems[i] == systems[i]) continue;
+        statuses_[i].notes = systems[i].notes();
+        statuses_[i].stable_step = i < most_estimated ? simulation().stable_step(i) : forever;
+    }
+    const std::vector<Failure> failures = simulation().failures();
+    if (failures.size() != halts_.size() || before != described_) {
+        halts_.clear();
+        for (const Failure& failure : failures)
+            halts_.push_back({failure, simulation().explain(failure), statuses_[failure.system].stable_step});
+    }
+    reply.systems = statuses_;
+    reply.halts = halts_;
+    reply.step = simulation().steps();
+    reply.end = timeline_.end();
+    reply.stepping_seconds = stepping_seconds_;
+    reply.particles = simulation().particle_count();
+}
+
+void Host::perform(const Request& request, Reply& reply) {
+    reply.error.clear();
+    reply.edit_refused = false;
+    reply.restart_error = nullptr;
+    reply.picked.reset();
+    reply.probed.reset();
+    reply.bounds.reset();
+    const auto attempt = [&](const auto& work) {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            if (reply.error.empty()) reply.error = error.what();
+        }
+    };
+    // In play, a GPU is left to its steps and drawing, and what the panel reads of it is a frame old. The plots need
+    // the very step, so they look before the next one, when their samples have arrived.
+    const bool reads_late = has_used_gpu_ && !request.idle && !request.goal;
+    for (std::size_t i = 0; i < simulation().scene().systems.size(); ++i) simulation().engine(i).settle();
+    attempt([&] { change(request, reply); });
+    if (reads_late) attempt([&] { watch(request, reply); });
+    if (reads_late) backend_->reads_late = true;
+    if (reply.error.empty()) attempt([&] { advance(request, reply); });
+    note_gpu_use();
+    if (!abandoned_) {
+        attempt([&] { describe(reply); });
+        attempt([&] { reply.frame.capture(simulation(), request.view, trails_, backend_->capabilities); });
+        attempt([&] { reply.picked = find_picked(simulation(), request.pick); });
+    }
+    if (reads_late) backend_->reads_late = false;
+    if (abandoned_) return;
+    if (!reads_late) attempt([&] { watch(request, reply); });
+    if (request.probe) attempt([&] { reply.probed = pick_particle(simulation(), *request.probe); });
+    if (request.wants_bounds) attempt([&] { reply.bounds = bounds_of(simulation(), trails_); });
+    if (request.wants_hash) attempt([&] { reply.hash = simulation().hash(); });
+}
+
+}  // namespace motes

@@ -1,0 +1,116 @@
+#include "viewer/panels/widgets.hpp"
+
+namespace motes {
+
+void tooltip(const std::string& text) {
+    if (text.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(22));
+    ImGui::TextUnformatted(literal(text).c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+bool button(UiState& ui, const std::string& label, float width, const char* tip) {
+    const bool pressed = ImGui::Button(label.c_str(), {width, 0});
+    ui.name_last_item(label.substr(0, label.find("###")));
+    if (tip != nullptr) tooltip(tip);
+    return pressed;
+}
+
+bool checkbox(UiState& ui, const std::string& label, bool& value, const std::string& tip) {
+    const bool changed = ImGui::Checkbox(label.c_str(), &value);
+    ui.name_last_item(label.starts_with("##") ? label.substr(2) : label);
+    tooltip(tip);
+    return changed;
+}
+
+bool text_field(UiState& ui, const std::string& name, std::string& text, const char* hint) {
+    const std::string label = "##" + name;
+    const ImGuiID field = ImGui::GetID(label.c_str());
+    std::string& typed = ui.typing.try_emplace(field, text).first->second;
+    typed.resize(typed.size() + 4096);
+    ImGui::InputTextWithHint(label.c_str(), hint, typed.data(), typed.size());
+    typed.resize(typed.find('\0'));
+    load_letters_of(typed);
+    ui.name_last_item(name);
+    const bool finished = ImGui::IsItemDeactivatedAfterEdit() && typed != text;
+    if (finished) text = typed;
+    if (!ImGui::IsItemActive()) ui.typing.erase(field);
+    return finished;
+}
+
+std::optional<std::string> combo(UiState& ui, const std::string& name, const std::string& current, const Texts& choices,
+                                 const Texts& tips) {
+    std::optional<std::string> chosen;
+    if (!ImGui::BeginCombo(("##" + name).c_str(), literal(current).c_str(), ImGuiComboFlags_HeightLarge)) {
+        ui.name_last_item(name);
+        return chosen;
+    }
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        if (ImGui::Selectable(literal(choices[i]).c_str(), choices[i] == current) && choices[i] != current)
+            chosen = choices[i];
+        ui.name_last_item(name + "=" + choices[i]);
+        if (i < tips.size()) tooltip(tips[i]);
+    }
+    ImGui::EndCombo();
+    return chosen;
+}
+
+bool integrator_combo(UiState& ui, System& system) {
+    Texts names;
+    Texts tips;
+    for (const Integrator& integrator : Integrator::all()) {
+        names.push_back(integrator.name);
+        tips.push_back(integrator.help);
+    }
+    const auto chosen = combo(ui, "integrator", system.integrator.name, names, tips);
+    if (chosen) system.integrator = Integrator::named(*chosen);
+    return chosen.has_value();
+}
+
+void paragraph(const std::string& text, ImU32 color) {
+    if (text.empty()) return;
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    ImGui::TextWrapped("%s", literal(text).c_str());
+    ImGui::PopStyleColor();
+}
+
+void paragraph_on_points(const Generator& generator) {
+    const Texts sentences = describe_points(generator);
+    if (sentences.empty()) return;
+    std::string text = std::filesystem::path(generator.text("file")).filename().string() + ":";
+    for (const std::string& sentence : sentences) text += " " + sentence;
+    paragraph(text);
+}
+
+void heading(const std::string& text) {
+    ImGui::Spacing();
+    paragraph(text, theme::accent);
+}
+
+void row_label(const std::string& text, const std::string& tip) {
+    const float start = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(literal(text).c_str());
+    tooltip(tip);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(),
+                                  start + 0.4F * (ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - start)));
+    ImGui::SetNextItemWidth(-1);
+}
+
+float share_of_row(int count) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    return (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count) - gap;
+}
+
+void begin_fixed_window(const char* name, const Rectangle& place) {
+    ImGui::SetNextWindowPos({static_cast<float>(place.corner.x), static_cast<float>(place.corner.y)});
+    ImGui::SetNextWindowSize({static_cast<float>(place.size.x), static_cast<float>(place.size.y)});
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     ImGuiWindowFlags_NoScrollWithMouse);
+}
+
+}  // namespace motes
