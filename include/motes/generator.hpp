@@ -1,5 +1,9 @@
 #pragma once
 
+#include <concepts>
+#include <typeinfo>
+
+#include "motes/new_particles.hpp"
 #include "motes/parameters.hpp"
 
 namespace motes {
@@ -10,11 +14,46 @@ struct PointSource {
     Texts summary;     ///< Sentences on the columns used and ignored, and the rows left out.
 };
 
-/// Makes particles: at random within a shape, or all at once as a body such as a cloth.
+class Generator;
+
+/// A subclass of Generator with an emit() of its own.
+template <class Own>
+concept OwnGenerator = std::derived_from<Own, Generator> &&
+    !std::same_as<decltype(&Own::emit), NewParticles (Generator::*)(double, double)>;
+
+/// Makes particles: at random within a shape, all at once as a body such as a cloth, or by a subclass's emit().
+///
+///     struct Spiral : motes::Generator {
+///         motes::NewParticles emit(double t, double h) override { return {.positions = {{cos(t), t, sin(t)}}}; }
+///     };
+///
+/// It is a value: one that is made from a subclass holds a whole copy of it.
 class Generator : public Settings {
 public:
+    /// A built-in type, by its name in scene files.
     explicit Generator(std::string_view type, const Assignments& values = {});
+    template <OwnGenerator Own>
+    Generator(const Own& own) : Generator(own, typeid(Own), copy_as<Own>) {}
+    template <OwnGenerator Own>
+    Generator& operator=(const Own& own) {
+        return *this = Generator(own);
+    }
+    Generator(const Generator&) = default;
+    Generator(Generator&&) noexcept = default;
+    Generator& operator=(const Generator&) = default;
+    Generator& operator=(Generator&&) noexcept = default;
+    virtual ~Generator() = default;
+
     static const Schemas& types();
+
+    /// The births of the step from `t` to `t + h`. A run calls it on a copy, once for each step and in order, so
+    /// members may hold state, such as a random engine.
+    virtual NewParticles emit(double t, double h);
+    /// Whether its particles come from emit().
+    bool is_own() const { return is_own_; }
+    /// A copy to call emit() on, with the state that `running` has reached if both were made from the same object.
+    /// Throws InputError if the subclass was lost by a copy through a `Generator&`.
+    Generator instance(const Generator* running = nullptr) const;
 
     /// Whether it lays its particles out one by one (points, chain, cloth, jelly) instead of drawing them at random.
     bool is_body() const;
@@ -29,6 +68,41 @@ public:
     bool needs_loading() const;
 
     std::shared_ptr<const PointSource> source;  ///< Null unless its points came from a file.
+
+    bool operator==(const Generator& other) const { return Settings::operator==(other) && own_ == other.own_; }
+
+protected:
+    /// For a subclass with an emit(). To its own keys are added `velocity`, `mass`, `size`, `lifespan` and those of
+    /// appearance, which serve where emit() leaves a list empty.
+    explicit Generator(Schema schema, const Assignments& values = {});
+    Generator();
+
+private:
+    using Copier = std::shared_ptr<Generator> (*)(const Generator&);
+    template <class Own>
+    static std::shared_ptr<Generator> copy_as(const Generator& own) {
+        return std::make_shared<Own>(static_cast<const Own&>(own));
+    }
+    Generator(const Generator& own, const std::type_info& known_class, Copier copy);
+
+    bool is_own_ = false;
+    Copier copy_ = nullptr;
+    std::shared_ptr<const Generator> own_;  ///< The subclass as it was given.
+    std::shared_ptr<Generator> running_;    ///< As emit() has left it. Copies share it until one of them emits.
+};
+
+/// A list that takes a subclass whole. Those of a plain vector's functions that take a `Generator&` would slice it.
+struct Generators : std::vector<Generator> {
+    using vector::insert, vector::push_back, vector::vector;
+    Generators(std::vector<Generator> generators) : vector(std::move(generators)) {}
+
+    template <class Own>
+    requires OwnGenerator<std::remove_cvref_t<Own>>
+    void push_back(Own&& own) { emplace_back(own); }
+    template <class Own>
+    requires OwnGenerator<std::remove_cvref_t<Own>> iterator insert(const_iterator place, Own&& own) {
+        return emplace(place, own);
+    }
 };
 
 struct HoseGenerator : Generator {

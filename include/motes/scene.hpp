@@ -13,7 +13,7 @@ struct System : Settings {
     explicit System(const Assignments& values = {});
 
     Integrator integrator = RungeKuttaIntegrator();
-    std::vector<Generator> generators;
+    Generators generators;
     std::vector<Force> forces;
     std::vector<Collider> colliders;
     std::vector<Constraint> constraints;

@@ -9,11 +9,6 @@
 namespace motes {
 namespace {
 
-namespace glsl {
-using glm::clamp, glm::mix, glm::uint, glm::uvec3, glm::vec3, glm::vec4;
-#include "physics/appearance.glsl"
-}  // namespace glsl
-
 void append(Numbers& numbers, const Vec3& v) { numbers.insert(numbers.end(), {v.x, v.y, v.z}); }
 
 void append(Numbers& numbers, const Solid& s) {
@@ -86,21 +81,6 @@ void pack_regions(const ForceField& force, Numbers& shapes) {
 std::optional<std::array<double, 9>> pack_rotation(const Generator& generator) {
     if (generator.schema().find("rotation") == nullptr || generator.vector("rotation") == Vec3(0)) return {};
     return std::bit_cast<std::array<double, 9>>(rotation_by(generator.vector("rotation")));
-}
-
-Appearance::Appearance(const Generator& generator)
-    : color(generator.vector("color"), generator.real("color_randomness")),
-      dead_color(color),
-      fading(generator.real("opacity"), generator.real(generator.has("dead_opacity") ? "dead_opacity" : "opacity"),
-             generator.real("fade_in"), generator.real("dead_size")) {
-    // Listed colours are stored as tints of grey that reach from black to white.
-    if (generator.type() == "points" && generator.has("colors")) color = dead_color = glm::vec4(0.5F);
-    if (generator.has("dead_color"))
-        dead_color = {generator.vector("dead_color"), generator.real("dead_color_randomness")};
-}
-
-glm::vec3 Appearance::color_of(std::uint32_t style, double age, double lifespan) const {
-    return glsl::particle_color(style, static_cast<float>(age / lifespan), color, dead_color);
 }
 
 }  // namespace motes

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <glm/vec4.hpp>
-
 #include "contact/solid.hpp"
+#include "generators/appearance.hpp"
 #include "motes/scene.hpp"
 #include "simd/kernels.hpp"
 
@@ -24,15 +23,5 @@ void pack_regions(const ForceField& force, Numbers& shapes);
 
 /// The arguments of turned() in births.glsl; unset if the generator is not turned.
 std::optional<std::array<double, 9>> pack_rotation(const Generator& generator);
-
-/// How a generator's particles look through life; see appearance.glsl.
-struct Appearance {
-    glm::vec4 color;       ///< And its randomness.
-    glm::vec4 dead_color;  ///< And its randomness.
-    glm::vec4 fading;      ///< Opacity, dead opacity, fade-in, dead size.
-
-    explicit Appearance(const Generator& generator);
-    glm::vec3 color_of(std::uint32_t style, double age, double lifespan) const;
-};
 
 }  // namespace motes

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "generators/appearance.hpp"
 #include "model/lengths.hpp"
 #include "motes/limits.hpp"
 #include "particles/births.hpp"
@@ -95,11 +96,6 @@ void add_surface(const Lattice& lattice, Topology& topology) {
             topology.triangles.push_back({lattice.index(cell), opposite, lattice.index(cell + second)});
         }
     });
-}
-
-std::uint32_t tint_of(const Vec3& color) {
-    const glm::uvec3 bytes(glm::round(color * 255.0));
-    return bytes.r | bytes.g << 8U | bytes.b << 16U;
 }
 
 List every_nth_row(const List& list, std::size_t stride) {
@@ -232,6 +228,7 @@ Generator miniature_of(Generator body) {
 }
 
 Generator few_of(Generator generator, std::size_t count) {
+    if (generator.is_own()) return generator;
     if (generator.is_body()) return generator.type() == "points" ? miniature_of(generator) : patch_of(generator);
     if (generator.has("count") && generator.integer("count") < count) return generator;
     generator.set("rate", {});

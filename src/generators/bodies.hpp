@@ -31,6 +31,7 @@ Generator patch_of(const Generator& body);
 /// Its springs and outer surface, between indices into lay_out(). Empty for `points`.
 Topology connect(const Generator& body);
 /// Any generator cut down to what it makes at time 0: `count` random particles, or a few thousand of a body.
+/// One with an emit() of its own stays as it is.
 Generator few_of(Generator generator, std::size_t count);
 /// How far its springs reach on each axis, at rest.
 Vec3 spring_reach(const Generator& body);

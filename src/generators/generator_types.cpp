@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "generators/bodies.hpp"
 #include "model/tables.hpp"
@@ -88,6 +89,13 @@ std::shared_ptr<const Schema> body_type(Schema schema) {
         lifespan(),
         has_surface ? size(0) : size()};
     return shared(extended(extended(std::move(schema), grouped("birth", birth)), appearance(), check_body));
+}
+
+std::shared_ptr<const Schema> own_type(Schema schema) {
+    if (std::ranges::count(Generator::types(), schema.name, &Schema::name) > 0) schema.name.insert(0, "custom ");
+    const Parameters birth{
+        velocity(), {"mass", Kind::real, 1, "kg", "Of a particle.", not_negative}, size(), lifespan()};
+    return shared(extended(extended(std::move(schema), grouped("birth", birth)), appearance()));
 }
 
 Schema shape_type(std::string_view name, std::string help, const Parameters& more) {
@@ -190,19 +198,55 @@ const Schemas& Generator::types() {
 Generator::Generator(std::string_view type, const Assignments& values)
     : Settings(find_schema(types(), "generator", type), values) {}
 
-bool Generator::is_body() const { return schema().find("rate") == nullptr; }
+Generator::Generator(Schema schema, const Assignments& values)
+    : Settings(own_type(std::move(schema)), values), is_own_(true) {}
+
+Generator::Generator() : Generator(Schema{"custom", "A generator defined in code.", {}}) {}
+
+Generator::Generator(const Generator& own, const std::type_info& known_class, Copier copy) : Generator(own) {
+    // A copy constructor written by hand passes the whole subclass to its base, and so comes back here.
+    thread_local const Generator* being_copied = nullptr;
+    if (being_copied == &own) return;
+    if (!is_own_)
+        throw InputError("a generator with an emit() of its own cannot also be the built-in '" + type() + "'");
+    if (typeid(own) != known_class) return;
+    const Generator* outer = std::exchange(being_copied, &own);
+    const std::shared_ptr<void> restore(nullptr, [&](void*) { being_copied = outer; });
+    own_ = copy(own);
+    copy_ = copy;
+}
+
+Generator Generator::instance(const Generator* running) const {
+    if (is_own_ && !own_) {
+        throw InputError("the generator '" + type() +
+                         "' has no emit(): define one, and add the generator as its own class, not through a "
+                         "reference to a base class");
+    }
+    Generator copy = *this;
+    if (running != nullptr && running->own_ == own_) copy.running_ = running->running_;
+    return copy;
+}
+
+NewParticles Generator::emit(double t, double h) {
+    if (!own_) throw InputError("the generator '" + type() + "' has no emit()");
+    if (running_.use_count() != 1) running_ = copy_(running_ ? *running_ : *own_);
+    static_cast<Settings&>(*running_) = *this;
+    return running_->emit(t, h);
+}
+
+bool Generator::is_body() const { return !is_own_ && schema().find("rate") == nullptr; }
 
 std::size_t Generator::initial_count() const {
     if (is_body()) return body_size(*this);
-    return has("count") ? integer("count") : 0;
+    return !is_own_ && has("count") ? integer("count") : 0;
 }
 
 double Generator::rate() const {
-    if (is_body() || has("count") || follows_course()) return 0;
+    if (is_own_ || is_body() || has("count") || follows_course()) return 0;
     return has("rate") ? real("rate") : default_rate;
 }
 
-bool Generator::follows_course() const { return !is_body() && has("desired_num_particles"); }
+bool Generator::follows_course() const { return !is_own_ && !is_body() && has("desired_num_particles"); }
 
 bool Generator::needs_loading() const {
     if (type() != "points" || text("file").empty()) return false;

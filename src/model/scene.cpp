@@ -109,7 +109,7 @@ void Scene::scale_particles(double factor) {
     for (System& system : systems) {
         bool scaled = false;
         for (Generator& generator : system.generators) {
-            if (generator.is_body()) continue;
+            if (generator.is_body() || generator.is_own()) continue;
             scaled = true;
             const char* key = generator.follows_course() ? "desired_num_particles"
                               : generator.has("count")   ? "count"
