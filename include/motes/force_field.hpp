@@ -10,6 +10,9 @@
 
 namespace motes {
 
+class Interaction;
+struct System;
+
 /// What a force reads and obeys. The defaults are safe for any force that needs only one particle at a time.
 struct ForceTraits {
     bool reads_position = true;
@@ -47,6 +50,9 @@ public:
     /// A local force is called from several threads at once.
     virtual void evaluate(const Query<float>& query) const = 0;
     virtual void evaluate(const Query<double>& query) const = 0;
+
+    /// For the built-in forces between particles: what the simulation evaluates in this one's place. Otherwise null.
+    virtual std::unique_ptr<Interaction> interaction(const System& system) const;
 
     /// Answers Quantity::derivative by central differences of the acceleration.
     void differentiate_numerically(const Query<float>& query) const;
@@ -165,6 +171,7 @@ public:
     std::unique_ptr<ForceField> clone() const override;
     ForceTraits traits() const override;
     bool answers(Quantity quantity) const override;
+    std::unique_ptr<Interaction> interaction(const System& system) const override;
     void evaluate(const Query<float>& query) const override;
     void evaluate(const Query<double>& query) const override;
 
@@ -172,7 +179,7 @@ private:
     template <class T>
     void run_kernel(const Query<T>& query) const;
 
-    std::optional<std::size_t> kernel_;  ///< Unset for the types that have a class of their own.
+    std::optional<std::size_t> kernel_;  ///< Unset for the types that have a class or an Interaction.
 };
 
 struct GravityForceField : BuiltInForceField {

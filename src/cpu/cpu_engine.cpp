@@ -5,7 +5,6 @@
 
 #include "cpu/population.hpp"
 #include "cpu/stepper.hpp"
-#include "interactions/spring_network.hpp"
 #include "particles/storage.hpp"
 #include "platform/subnormals.hpp"
 
@@ -73,7 +72,7 @@ public:
         if (slots() == pending_.count) return;
         resize(population_.particles, pending_.count);
         pad(population_.particles);
-        follow_population(true);
+        follow_population(0);
     }
 
 private:
@@ -124,11 +123,11 @@ private:
         pending_.count = slots();
         if (failure_) return;
         begin_batch(clock, steps);
-        if (births_.count > 0) follow_population(births_.first_id <= last_joined_id_);
+        if (births_.count > 0) follow_population(births_.first_id);
         if (failure_ || slots() == 0) return;
         guard_memory(clock.time(1), [&] {
             workspace_.reset(slots());
-            pending_.stepper.emplace(*plan_, terms_, workspace_, threads_);
+            pending_.stepper.emplace(*plan_, terms_, interactions_, workspace_, threads_);
         });
         if (failure_) return;
         const FlushSubnormals flush;
@@ -137,7 +136,7 @@ private:
 
     void load(const ParticleView& view) override {
         view.visit([&](const auto& from) { gather(population_.particles, from, from.count, std::identity{}); });
-        springs_are_stale_ = may_hold_mortals_ = true;
+        may_hold_mortals_ = true;
         counted_time_ = population_.time_lived(time_);
     }
 
@@ -162,7 +161,7 @@ private:
         if (renumbered) population_.renumber(new_indices, time_);
         if (renumbered || may_hold_mortals_) population_.sweep(time_, threads_);
         use_optional_columns(particles, plan_->optional);
-        springs_are_stale_ |= renumbered || births_.count > 0 || particles.count != survivors_;
+        if (renumbered || births_.count > 0 || particles.count != survivors_) interactions_.note_change_from(0);
         if (before != nullptr && before->held && before->held != plan_->held) {
             const std::size_t i = particles.find(*before->held);
             if (i < particles.count && (particles.style[i] & style_pinned) != 0)
@@ -204,8 +203,8 @@ private:
         if (may_hold_mortals_) {
             const std::size_t before = slots();
             const std::size_t first_dead = population_.sweep(time_, threads_);
-            const bool moves_springs = first_dead == 0 || population_.particles.id[first_dead - 1] < last_joined_id_;
-            if (slots() != before) follow_population(moves_springs);
+            if (slots() != before)
+                follow_population(first_dead == 0 ? 0 : population_.particles.id[first_dead - 1] + 1);
         }
         survivors_ = slots();
         born_since_sweep_ = 0;
@@ -213,27 +212,15 @@ private:
     }
 
     /// Brings what depends on the whole system up to date, after births or deaths.
-    void follow_population(bool moves_springs) {
+    void follow_population(std::uint64_t first_id) {
         const Abandonment postponed(Abandonment::none);  // it is part of committing a step, or of taking one back
-        springs_are_stale_ |= moves_springs;
+        interactions_.note_change_from(first_id);
         update_whole_system();
     }
 
     void update_whole_system() {
         may_hold_mortals_ |= plan_->mortal;
-        bool attached = false;
-        std::size_t spring_forces = 0;
-        for (PreparedForce& term : terms_) {
-            auto* springs = dynamic_cast<SpringForceField*>(&*term.force);
-            if (springs == nullptr) continue;
-            ++spring_forces;
-            if (!springs_are_stale_ && springs->is_attached()) continue;
-            last_joined_id_ = std::max(last_joined_id_, springs->attach(population_.particles, schedule_));
-            attached = true;
-        }
-        if (std::exchange(spring_forces_, spring_forces) != spring_forces || attached)
-            topology_ = joined_topology(terms_);
-        springs_are_stale_ = false;
+        interactions_.attach({population_.particles, time_}, schedule_.first_ids());
         if (plan_->traits.coupled) start_optional_columns(population_.particles, {.energy = plan_->optional.energy}, 0);
     }
 
@@ -318,7 +305,7 @@ private:
             const FlushSubnormals flush;
             thread_local Workspace<T> workspace;
             workspace.reset(max_tile_size);
-            Stepper<T> stepper(*plan_, terms_, workspace, 1);
+            Stepper<T> stepper(*plan_, terms_, interactions_, workspace, 1);
             for (std::size_t first = task * stripe; first < total; first += tasks * stripe) {
                 step_stripe(stepper, first, std::min(first + stripe, total), tile, guard);
             }
@@ -348,9 +335,6 @@ private:
     std::size_t born_since_sweep_ = 0;
     std::int64_t steps_since_sweep_ = 0;
     bool may_hold_mortals_ = false;  ///< Even after an edit has made all new particles immortal.
-    bool springs_are_stale_ = false;
-    std::size_t spring_forces_ = 0;
-    std::uint64_t last_joined_id_ = 0;
     Workspace<T> workspace_;
     Pending pending_;
 };

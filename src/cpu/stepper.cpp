@@ -18,10 +18,11 @@ bool has_square(double dt) {
 }  // namespace
 
 template <class T>
-Stepper<T>::Stepper(const Plan& plan, std::span<const PreparedForce> terms, Workspace<T>& workspace, int threads)
+Stepper<T>::Stepper(const Plan& plan, std::span<const PreparedForce> terms, const Interactions& interactions,
+                    Workspace<T>& workspace, int threads)
     : plan_(plan),
       kernel_(kernels<T>()),
-      forces_(terms, workspace, threads),
+      forces_(terms, interactions, workspace, threads),
       states_{workspace.state(), workspace.state()},
       stage_(workspace.state()),
       previous_(workspace.vectors()),

@@ -16,7 +16,8 @@ template <class T>
 class Stepper {
 public:
     /// `workspace` has been reset for the longest range.
-    Stepper(const Plan& plan, std::span<const PreparedForce> terms, Workspace<T>& workspace, int threads);
+    Stepper(const Plan& plan, std::span<const PreparedForce> terms, const Interactions& interactions,
+            Workspace<T>& workspace, int threads);
 
     /// Only a range that `has_young` holds particles born during the steps to come.
     void load(Particles<T>& particles, std::size_t first, std::size_t count, bool has_young);

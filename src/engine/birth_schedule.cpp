@@ -64,6 +64,7 @@ void BirthSchedule::add(BirthRun run, std::size_t count, Births& births) {
 std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, double now, Births& births) {
     const std::vector<Generator>& generators = plan.system().generators;
     const std::vector<Source> old_sources = std::exchange(sources_, std::vector<Source>(generators.size()));
+    const auto old_first_ids = std::exchange(first_ids_, std::vector<std::uint64_t>(generators.size()));
     std::vector<int> new_indices(old_sources.size(), removed);
     begin(births);
     const bool reread = before != nullptr && !before->system().same_identity(plan.system());
@@ -79,6 +80,7 @@ std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, dou
             is_new = at_once && (reseeded || !places_alike(former, generator));
             if (!is_new) {
                 sources_[i] = old_sources[*old];
+                first_ids_[i] = old_first_ids[*old];
                 new_indices[*old] = static_cast<int>(i);
             }
         }
@@ -87,7 +89,7 @@ std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, dou
         source.follows_course = generator.follows_course();
         source.change_rate(generator.rate(), now);
         if (!is_new) continue;
-        source.first_id = next_id_;
+        first_ids_[i] = next_id_;
         add({.generator = static_cast<std::uint32_t>(i), .stream = source.stream, .origin = now},
             generator.initial_count(), births);
     }

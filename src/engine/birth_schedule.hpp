@@ -22,8 +22,8 @@ public:
     double births_per_step(const Plan& plan, double time, double dt) const;
     /// Roughly how many live at once in the long run. Those that never die are counted for `horizon` seconds.
     static double steady_population(const System& system, double horizon);
-    /// The id of a body's first particle.
-    std::uint64_t first_id(std::size_t generator) const { return sources_.at(generator).first_id; }
+    /// The id of each generator's first particle.
+    std::span<const std::uint64_t> first_ids() const { return first_ids_; }
 
 private:
     struct Source {
@@ -33,7 +33,6 @@ private:
         double origin = 0;  ///< When the birth numbered `origin_serial` is due.
         std::uint64_t origin_serial = 0;
         double wait = 0;  ///< The share of an interval left until the next birth, at the last change of rate.
-        std::uint64_t first_id = 0;
         bool follows_course = false;
 
         BirthRun next_run(std::size_t generator) const;
@@ -44,6 +43,7 @@ private:
     void add(BirthRun run, std::size_t count, Births& births);
 
     std::vector<Source> sources_;
+    std::vector<std::uint64_t> first_ids_;
     std::uint64_t next_id_ = 0;
 };
 

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "engine/force_sum.hpp"
-#include "interactions/spring_network.hpp"
 #include "particles/storage.hpp"
 
 namespace motes {
@@ -47,15 +46,11 @@ std::vector<std::size_t> Engine::adopt_terms() {
     std::vector<std::size_t> fresh;
     for (std::size_t i = 0; i < terms_.size(); ++i) {
         Force& force = terms_[i].force;
-        const auto* springs = dynamic_cast<const SpringForceField*>(&*force);
-        if (springs == nullptr && is_built_in(*force)) continue;
-        const auto old = std::ranges::find_if(old_terms, [&](const PreparedForce& term) {
-            const auto* old_springs = dynamic_cast<const SpringForceField*>(&*term.force);
-            if (springs != nullptr) return old_springs != nullptr && springs->same_springs(*old_springs);
-            return term.force->same_identity(*force);
-        });
+        if (is_built_in(*force)) continue;
+        const auto old = std::ranges::find_if(
+            old_terms, [&](const PreparedForce& term) { return term.force->same_identity(*force); });
         if (old == old_terms.end()) {
-            if (springs == nullptr) fresh.push_back(i);
+            fresh.push_back(i);
             continue;
         }
         Force kept = old->force;
@@ -71,7 +66,7 @@ void Engine::start_forces(const std::vector<std::size_t>& indices) {
     Particles<double> start;
     particles().visit([&](const auto& all) { gather(start, all, all.count, std::identity{}); });
     Workspace<double> workspace;
-    const ForceSum<double> sum = forces_at<double>({}, start, time_, workspace, 1);
+    const ForceSum<double> sum = forces_at<double>({}, interactions_, start, time_, workspace, 1);
     for (const std::size_t index : indices) terms_[index].force->start(sum.tile);
 }
 
@@ -86,6 +81,7 @@ void Engine::configure(std::shared_ptr<const Plan> plan, double now) {
         time_ = now;
     }
     const std::vector<std::size_t> fresh = adopt_terms();
+    interactions_.follow(terms_, plan_->system());
     resumption_.reset();
     if (on_gpu() && !halted) resumption_ = {before, schedule_};
     guard_memory(now, [&] { rearrange(schedule_.follow(before.get(), *plan_, time_, births_), before.get()); });
@@ -101,8 +97,8 @@ Sample Engine::sample(const Selection& selection, std::optional<Quantity> quanti
         Workspace<T> workspace;
         Vectors<T> values;
         if (quantity && particles.count > 0) {
-            const ForceSum<T> sum =
-                forces_at(std::span<const PreparedForce>(terms_), particles, view.time(), workspace, threads_);
+            const ForceSum<T> sum = forces_at(std::span<const PreparedForce>(terms_), interactions_, particles,
+                                              view.time(), workspace, threads_);
             values = workspace.vectors();
             sum.evaluate(*quantity, values);
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/birth_schedule.hpp"
+#include "engine/interactions.hpp"
 #include "engine/plan.hpp"
 #include "platform/pace.hpp"
 
@@ -57,7 +58,8 @@ public:
 
     const Plan& plan() const { return *plan_; }
     const std::vector<PreparedForce>& terms() const { return terms_; }
-    std::shared_ptr<const Topology> topology() const { return topology_; }
+    const Interactions& interactions() const { return interactions_; }
+    std::shared_ptr<const Topology> topology() const { return interactions_.topology(); }
     const std::optional<Failure>& failure() const { return failure_; }
     /// Whether the last configure() is what halted it.
     bool edit_failed() const { return edit_failed_; }
@@ -84,7 +86,7 @@ protected:
     int threads_;
     std::shared_ptr<const Plan> plan_;
     std::vector<PreparedForce> terms_;  ///< The plan's, but able to hold state.
-    std::shared_ptr<const Topology> topology_ = std::make_shared<Topology>();
+    Interactions interactions_;
     BirthSchedule schedule_;
     Births births_;
     double time_ = 0;

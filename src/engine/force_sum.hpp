@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/interactions.hpp"
 #include "engine/plan.hpp"
 #include "platform/abandonment.hpp"
 #include "platform/parallel.hpp"
@@ -14,8 +15,13 @@ public:
     using In = Vectors<const T>;
     using Out = Vectors<T>;
 
-    ForceSum(std::span<const PreparedForce> terms, Workspace<T>& workspace, int threads)
-        : kernel(kernels<T>()), terms_(terms), threads_(threads), unweighted_(workspace.vectors()) {
+    ForceSum(std::span<const PreparedForce> terms, const Interactions& interactions, Workspace<T>& workspace,
+             int threads)
+        : kernel(kernels<T>()),
+          terms_(terms),
+          interactions_(interactions),
+          threads_(threads),
+          unweighted_(workspace.vectors()) {
         for (const PreparedForce& term : terms) (term.traits.coupled ? has_coupled_ : has_local_) = true;
     }
 
@@ -111,7 +117,9 @@ private:
         return quantity != Quantity::potential || term.traits.has_potential;
     }
 
-    static void ask_unweighted(const PreparedForce& term, const Query<T>& query) {
+    void ask_unweighted(const PreparedForce& term, const Query<T>& query) const {
+        if (Interaction* interaction = term.traits.coupled ? interactions_.of(&term - terms_.data()) : nullptr)
+            return interaction->evaluate(query);
         if (query.quantity != Quantity::derivative) return term.force->evaluate(query);
         Query<T> timed = query;
         timed.dt = term.dt;
@@ -135,6 +143,7 @@ private:
     }
 
     std::span<const PreparedForce> terms_;
+    const Interactions& interactions_;
     int threads_;
     const Abandonment* abandonment_ = Abandonment::current();
     Out unweighted_;
@@ -146,10 +155,10 @@ private:
 
 /// A sum over all of some particles as they are at `time`, for looking at their forces between steps.
 template <class T>
-ForceSum<T> forces_at(std::span<const PreparedForce> terms, const Particles<T>& particles, double time,
-                      Workspace<T>& workspace, int threads) {
+ForceSum<T> forces_at(std::span<const PreparedForce> terms, const Interactions& interactions,
+                      const Particles<T>& particles, double time, Workspace<T>& workspace, int threads) {
     workspace.reset(particles.count);
-    ForceSum<T> sum(terms, workspace, threads);
+    ForceSum<T> sum(terms, interactions, workspace, threads);
     sum.point_at(particles, 0, particles.count);
     const StateColumns<T> state = workspace.state();
     sum.kernel.copy(particles.count, sum.tile.position, state.x);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/birth_schedule.hpp"
-#include "interactions/periodic_box.hpp"
 #include "interactions/spring_network.hpp"
 #include "platform/abandonment.hpp"
 
@@ -36,10 +35,7 @@ std::vector<Force> forces_of(const System& system) {
     std::vector<Force> forces = system.forces;
     for (std::size_t i = 0; i < system.generators.size(); ++i) {
         if (system.generators[i].schema().find("stiffness") == nullptr) continue;
-        forces.emplace_back(SpringForceField(system.generators[i], i));
-    }
-    for (Force& force : forces) {
-        if (auto* springs = dynamic_cast<SpringForceField*>(&*force)) springs->box = periodic_box_of(system);
+        forces.push_back(springs_of(system.generators[i], i));
     }
     return forces;
 }

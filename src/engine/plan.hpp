@@ -1,6 +1,6 @@
 #pragma once
 
-#include "contact/packing.hpp"
+#include "engine/arguments.hpp"
 #include "forces/force_types.hpp"
 #include "motes/simulation.hpp"
 #include "particles/selection.hpp"
@@ -19,20 +19,13 @@ Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits);
 /// listed.
 Selection sample_of(const System& system, std::size_t size, double duration);
 
-/// A force, ready to evaluate.
-struct PreparedForce {
-    Force force;
-    ForceTraits traits;
-    Numbers weight;  ///< From pack_weight().
-    double dt;       ///< See Query.
-};
-
 /// All that a back end needs to step one system, worked out once from the scene.
 struct Plan {
     Plan(std::shared_ptr<const Scene> scene, std::size_t index, const SimulationOptions& options,
          const std::optional<Vec3>& pointer);
 
     void add(Force force);
+    std::span<const PreparedForce> forces() const { return terms; }
     const System& system() const { return scene->systems[index]; }
     Integrator::Method method() const { return system().integrator.method; }
     /// Whether each particle's acceleration never changes.

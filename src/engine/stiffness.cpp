@@ -150,7 +150,8 @@ Stiffness Stiffness::of_system(const System& system, double dt, std::size_t draw
     engine->particles().visit([&]<class T>(const Particles<T>& particles) {
         if constexpr (std::is_same_v<T, double>) {
             Workspace<double> workspace;
-            const ForceSum<double> forces = forces_at(std::span(engine->terms()), particles, 0, workspace, 1);
+            const ForceSum<double> forces =
+                forces_at(std::span(engine->terms()), engine->interactions(), particles, 0, workspace, 1);
             const Blocks<double> by_position = local_derivatives(forces, workspace, true);
             const Blocks<double> by_velocity = local_derivatives(forces, workspace, false);
             nodes.reserve(particles.count);

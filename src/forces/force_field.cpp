@@ -4,8 +4,7 @@
 
 #include "forces/force_types.hpp"
 #include "forces/formula_force.hpp"
-#include "interactions/mutual_gravity.hpp"
-#include "interactions/spring_network.hpp"
+#include "interactions/interaction.hpp"
 #include "model/tables.hpp"
 #include "simd/kernels.hpp"
 
@@ -24,8 +23,6 @@ const Schemas& all_schemas() {
 std::unique_ptr<ForceField> make_force(std::string_view type, const Assignments& values) {
     find_schema(ForceField::types(), "force", type);
     if (type == "formula") return std::make_unique<FormulaForceField>(values);
-    if (type == "springs") return std::make_unique<SpringForceField>(values);
-    if (type == "nbody") return std::make_unique<MutualGravityForceField>(values);
     return std::make_unique<BuiltInForceField>(type, values);
 }
 
@@ -33,6 +30,10 @@ std::unique_ptr<ForceField> make_force(std::string_view type, const Assignments&
 Schema with_free_name(Schema schema) {
     if (std::ranges::count(all_schemas(), schema.name, &Schema::name) > 0) schema.name.insert(0, "custom ");
     return schema;
+}
+
+const ForceType& row_of(const ForceField& force) {
+    return *std::ranges::find(force_types(), force.type(), [](const ForceType& t) { return t.schema.name; });
 }
 
 }  // namespace
@@ -56,6 +57,8 @@ bool ForceField::answers(Quantity quantity) const {
     return quantity == Quantity::acceleration || (quantity == Quantity::potential && traits().has_potential);
 }
 
+std::unique_ptr<Interaction> ForceField::interaction(const System& /*system*/) const { return {}; }
+
 Force::Force(std::string_view type, const Assignments& values) : field_(make_force(type, values)) {}
 
 bool Force::operator==(const Force& other) const {
@@ -74,7 +77,7 @@ std::unique_ptr<ForceField> BuiltInForceField::clone() const {
 }
 
 ForceTraits BuiltInForceField::traits() const {
-    const auto& row = *std::ranges::find(force_types(), type(), [](const ForceType& t) { return t.schema.name; });
+    const ForceType& row = row_of(*this);
     ForceTraits traits = row.traits;
     if (row.refine != nullptr) row.refine(*this, traits);
     return traits;
@@ -83,6 +86,11 @@ ForceTraits BuiltInForceField::traits() const {
 bool BuiltInForceField::answers(Quantity quantity) const {
     if (quantity == Quantity::own_derivative) return type() == "springs";
     return quantity == Quantity::derivative || ForceField::answers(quantity);
+}
+
+std::unique_ptr<Interaction> BuiltInForceField::interaction(const System& system) const {
+    const auto make = row_of(*this).interaction;
+    return make != nullptr ? make(*this, system) : nullptr;
 }
 
 template <class T>

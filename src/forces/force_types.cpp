@@ -1,6 +1,8 @@
 #include "forces/force_types.hpp"
 
 #include "forces/formula_force.hpp"
+#include "interactions/mutual_gravity.hpp"
+#include "interactions/spring_network.hpp"
 #include "model/tables.hpp"
 #include "motes/limits.hpp"
 
@@ -139,11 +141,14 @@ const std::vector<ForceType>& force_types() {
              [](const Settings& force, ForceTraits& traits) {
                  traits.reads_rest = traits.symmetric = true;
                  refine_by_damping(force, traits);
-             }},
+             },
+             listed_springs},
             {{"nbody",
               "Mutual gravity between every pair of particles.",
               {{"g", Kind::real, 1, "m^3/(kg s^2)", "The gravitational constant."}, softening}},
-             pairwise},
+             pairwise,
+             nullptr,
+             mutual_gravity},
             {{"formula",
               "An acceleration that you type, from x y z vx vy vz t mass age size.",
               {rows_of(1, {"acceleration", Kind::texts, Texts{"0", "0", "0"}, "m/s^2", "One expression for each axis."},

@@ -10,6 +10,7 @@ struct ForceType {
     ForceTraits traits;
     /// Adjusts the traits to the parameters' values.
     void (*refine)(const Settings&, ForceTraits&) = nullptr;
+    std::unique_ptr<Interaction> (*interaction)(const Settings&, const System&) = nullptr;
 };
 
 const std::vector<ForceType>& force_types();

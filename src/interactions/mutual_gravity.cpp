@@ -40,13 +40,12 @@ private:
 /// The pairs are dealt into parts that each have their own sums. The number of parts depends only on the number of
 /// particles, so the order of the additions, and with it the bits, does not depend on the threads.
 template <class T>
-void sum_all_pairs(const Query<T>& query, double g, double softening) {
+void sum_all_pairs(const Query<T>& query, double g, double softening, Column<T>& scratch) {
     const Kernels<T>& kernel = kernels<T>();
     const std::size_t count = query.tile.count;
     const std::size_t length = padded<T>(count);
     const std::size_t stride = length + 3 * block_size<T>;
     const std::size_t parts = std::clamp<std::size_t>(2 * (count / 512), 1, 32);
-    thread_local Column<T> scratch;
     scratch.resize(std::max(scratch.size(), (7 + 3 * parts) * stride));
     T* gm = scratch.data();
     const auto vectors = [&](std::size_t index) {
@@ -84,13 +83,25 @@ void sum_all_pairs(const Query<T>& query, double g, double softening) {
     });
 }
 
+class MutualGravity final : public Interaction {
+public:
+    MutualGravity(double g, double softening) : g_(g), softening_(softening) {}
+
+    std::unique_ptr<Interaction> clone() const override { return std::make_unique<MutualGravity>(g_, softening_); }
+    void evaluate(const Query<float>& query) override { sum_all_pairs(query, g_, softening_, in_float_); }
+    void evaluate(const Query<double>& query) override { sum_all_pairs(query, g_, softening_, in_double_); }
+
+private:
+    double g_;
+    double softening_;
+    Column<float> in_float_;  ///< Scratch.
+    Column<double> in_double_;
+};
+
 }  // namespace
 
-void MutualGravityForceField::evaluate(const Query<float>& query) const {
-    sum_all_pairs(query, real("g"), real("softening"));
-}
-void MutualGravityForceField::evaluate(const Query<double>& query) const {
-    sum_all_pairs(query, real("g"), real("softening"));
+std::unique_ptr<Interaction> mutual_gravity(const Settings& force, const System& /*system*/) {
+    return std::make_unique<MutualGravity>(force.real("g"), force.real("softening"));
 }
 
 }  // namespace motes

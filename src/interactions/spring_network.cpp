@@ -1,6 +1,9 @@
 #include "interactions/spring_network.hpp"
 
+#include <numeric>
+
 #include "generators/bodies.hpp"
+#include "interactions/periodic_box.hpp"
 #include "interactions/spring_bands.hpp"
 #include "model/lengths.hpp"
 #include "platform/abandonment.hpp"
@@ -9,7 +12,15 @@
 namespace motes {
 namespace {
 
-Topology listed_springs(const Settings& force) {
+/// Where a network's springs come from: the pairs of a `springs` force, or a body.
+struct Source {
+    Settings keys;
+    std::optional<std::size_t> generator;  ///< The index of the body.
+    PeriodicBox box;
+    bool operator==(const Source&) const = default;
+};
+
+Topology springs_between_pairs(const Settings& force) {
     Topology topology;
     const auto ends = force.list("pairs").numbers();
     const Link model{0, 0, force.has("rest_length") ? force.real("rest_length") : 0, force.real("stiffness"),
@@ -23,80 +34,117 @@ Topology listed_springs(const Settings& force) {
     return topology;
 }
 
+class SpringNetwork final : public Interaction {
+public:
+    SpringNetwork(const Settings& force, const System& system) : source_{force, {}, periodic_box_of(system)} {}
+    SpringNetwork(std::size_t generator, const System& system)
+        : source_{system.generators[generator], generator, periodic_box_of(system)},
+          body_(system.generators[generator]) {}
+
+    std::unique_ptr<Interaction> clone() const override { return std::make_unique<SpringNetwork>(*this); }
+    bool serves_for(const Interaction& fresh) const override {
+        const auto* springs = dynamic_cast<const SpringNetwork*>(&fresh);
+        return springs != nullptr && springs->source_ == source_;
+    }
+
+    std::optional<std::vector<std::uint64_t>> reach(FirstIds first_ids, std::size_t most) const override {
+        const auto ends = body_ ? std::span<const double>() : source_.keys.list("pairs").numbers();
+        if ((body_ ? body_->initial_count() : ends.size()) > most) return {};
+        if (!body_) return std::vector<std::uint64_t>(ends.begin(), ends.end());
+        std::vector<std::uint64_t> ids(body_->initial_count());
+        std::iota(ids.begin(), ids.end(), first_id(first_ids));
+        return ids;
+    }
+
+    std::uint64_t attach(const ParticleView& view, FirstIds first_ids) override {
+        return view.visit([&](const auto& particles) { return join(particles, first_id(first_ids)); });
+    }
+
+    void evaluate(const Query<float>& query) override { pull(query); }
+    void evaluate(const Query<double>& query) override { pull(query); }
+    std::shared_ptr<const Topology> topology() const override { return topology_; }
+
+private:
+    std::uint64_t first_id(FirstIds first_ids) const { return source_.generator ? first_ids[*source_.generator] : 0; }
+
+    template <class T>
+    std::uint64_t join(const Particles<T>& particles, std::uint64_t first_id) {
+        Topology topology = body_ ? connect(*body_) : springs_between_pairs(source_.keys);
+        std::uint64_t end_id = 0;
+        const auto locate = [&](std::uint32_t end) {
+            end_id = std::max(end_id, first_id + end + 1);
+            return static_cast<std::uint32_t>(particles.find(first_id + end));
+        };
+        for (Link& link : topology.springs) {
+            link.first = locate(link.first);
+            link.second = locate(link.second);
+        }
+        stop_if_abandoned();
+        for (auto& corners : topology.triangles) std::ranges::transform(corners, corners.begin(), locate);
+        std::erase_if(topology.springs,
+                      [&](const Link& link) { return std::max(link.first, link.second) == particles.count; });
+        std::erase_if(topology.triangles,
+                      [&](const auto& corners) { return std::ranges::max(corners) == particles.count; });
+        topology.box = source_.box;
+        if (!body_ && !source_.keys.has("rest_length")) rest_as_born(topology, particles);
+        stop_if_abandoned();
+        SpringBands<T> bands = make_bands<T>(topology.springs);
+        bands.box = source_.box;
+        if (bands.box.sides != Vec3(0)) {
+            bands.padded_sizes.assign(padded<T>(particles.count) + 2 * block_size<T>, 0);
+            std::copy_n(particles.size.begin(), particles.count, bands.padded_sizes.begin() + block_size<T>);
+        }
+        bands_ = std::make_shared<const SpringBands<T>>(std::move(bands));
+        topology_ = std::make_shared<const Topology>(std::move(topology));
+        return end_id;
+    }
+
+    template <class T>
+    static void rest_as_born(Topology& topology, const Particles<T>& particles) {
+        const auto rest = particles.rest.data();
+        for (Link& link : topology.springs) {
+            const double sizes = particles.size[link.first] + particles.size[link.second];
+            link.rest_length = length_of(topology.box.shortest(rest.at(link.second) - rest.at(link.first), sizes));
+        }
+    }
+
+    template <class T>
+    void pull(const Query<T>& query) const {
+        const SpringBands<T>& bands = *std::get<std::shared_ptr<const SpringBands<T>>>(bands_);
+        const std::size_t joined = std::min(query.tile.count, (bands.first_band.size() - 1) * block_size<T>);
+        parallel_chunks(joined, max_tile_size, query.threads, [&](std::size_t first, std::size_t count) {
+            kernels<T>().springs(query, bands, first, count);
+        });
+        for (int axis = 0; axis < 3 && !query.add; ++axis)
+            std::fill(query.result.axis(axis) + joined, query.result.axis(axis) + padded<T>(query.tile.count), 0);
+    }
+
+    Source source_;
+    std::optional<Generator> body_;
+    std::shared_ptr<const Topology> topology_;
+    std::variant<std::shared_ptr<const SpringBands<float>>, std::shared_ptr<const SpringBands<double>>> bands_;
+};
+
+class BodySprings final : public BuiltInForceField {
+public:
+    BodySprings(const Generator& body, std::size_t index)
+        : BuiltInForceField("springs", {{"damping", body.real("damping")}}), index_(index) {}
+
+    std::unique_ptr<ForceField> clone() const override { return std::make_unique<BodySprings>(*this); }
+    std::unique_ptr<Interaction> interaction(const System& system) const override {
+        return std::make_unique<SpringNetwork>(index_, system);
+    }
+
+private:
+    std::size_t index_;
+};
+
 }  // namespace
 
-SpringForceField::SpringForceField(const Generator& body, std::size_t index)
-    : BuiltInForceField("springs", {{"damping", body.real("damping")}}), body_(body), body_index_(index) {}
-
-template <class T>
-std::uint64_t SpringForceField::attach(const Particles<T>& particles, const BirthSchedule& schedule) {
-    Topology topology = body_ ? connect(*body_) : listed_springs(*this);
-    const std::uint64_t first_id = body_ ? schedule.first_id(body_index_) : 0;
-    std::uint64_t highest = 0;
-    const auto locate = [&](std::uint32_t end) {
-        highest = std::max(highest, first_id + end);
-        return static_cast<std::uint32_t>(particles.find(first_id + end));
-    };
-    const bool as_placed = !body_ && !has("rest_length");
-    const auto rest = particles.rest.data();
-    for (Link& link : topology.springs) {
-        link.first = locate(link.first);
-        link.second = locate(link.second);
-    }
-    stop_if_abandoned();
-    for (auto& corners : topology.triangles) std::ranges::transform(corners, corners.begin(), locate);
-    std::erase_if(topology.springs,
-                  [&](const Link& link) { return std::max(link.first, link.second) == particles.count; });
-    std::erase_if(topology.triangles,
-                  [&](const auto& corners) { return std::ranges::max(corners) == particles.count; });
-    for (Link& link : as_placed ? std::span(topology.springs) : std::span<Link>()) {
-        const double sizes = particles.size[link.first] + particles.size[link.second];
-        link.rest_length = length_of(box.shortest(rest.at(link.second) - rest.at(link.first), sizes));
-    }
-    topology.box = box;
-    stop_if_abandoned();
-    SpringBands<T> bands = make_bands<T>(topology.springs);
-    bands.box = box;
-    if (box.sides != Vec3(0)) {
-        bands.padded_sizes.assign(padded<T>(particles.count) + 2 * block_size<T>, 0);
-        std::copy_n(particles.size.begin(), particles.count, bands.padded_sizes.begin() + block_size<T>);
-    }
-    bands_ = std::make_shared<const SpringBands<T>>(std::move(bands));
-    topology_ = std::make_shared<const Topology>(std::move(topology));
-    return highest;
+std::unique_ptr<Interaction> listed_springs(const Settings& force, const System& system) {
+    return std::make_unique<SpringNetwork>(force, system);
 }
 
-template std::uint64_t SpringForceField::attach(const Particles<float>&, const BirthSchedule&);
-template std::uint64_t SpringForceField::attach(const Particles<double>&, const BirthSchedule&);
-
-template <class T>
-void SpringForceField::run(const Query<T>& query) const {
-    const SpringBands<T>& bands = *std::get<std::shared_ptr<const SpringBands<T>>>(bands_);
-    const std::size_t joined = std::min(query.tile.count, (bands.first_band.size() - 1) * block_size<T>);
-    parallel_chunks(joined, max_tile_size, query.threads,
-                    [&](std::size_t first, std::size_t count) { kernels<T>().springs(query, bands, first, count); });
-    for (int axis = 0; axis < 3 && !query.add; ++axis) {
-        std::fill(query.result.axis(axis) + joined, query.result.axis(axis) + padded<T>(query.tile.count), 0);
-    }
-}
-
-template void SpringForceField::run(const Query<float>&) const;
-template void SpringForceField::run(const Query<double>&) const;
-
-std::shared_ptr<const Topology> joined_topology(const std::vector<PreparedForce>& terms) {
-    std::vector<std::shared_ptr<const Topology>> parts;
-    for (const PreparedForce& term : terms) {
-        if (const auto* springs = dynamic_cast<const SpringForceField*>(&*term.force))
-            parts.push_back(springs->topology());
-    }
-    if (parts.size() == 1) return parts[0];
-    auto all = std::make_shared<Topology>();
-    for (const auto& part : parts) {
-        all->box = part->box;
-        all->springs.insert(all->springs.end(), part->springs.begin(), part->springs.end());
-        all->triangles.insert(all->triangles.end(), part->triangles.begin(), part->triangles.end());
-    }
-    return all;
-}
+Force springs_of(const Generator& body, std::size_t index) { return BodySprings(body, index); }
 
 }  // namespace motes
