@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace motes {
@@ -17,5 +18,7 @@ struct Image {
 Image read_png(const std::filesystem::path& path);
 /// Leaves alpha out. `fast` gives a larger file several times sooner.
 void write_png(const Image& image, const std::filesystem::path& path, bool fast = false);
+/// The bytes that write_png() writes.
+std::string encode_png(const Image& image, bool fast = false);
 
 }  // namespace motes

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "motes/error.hpp"
 #include "platform/memory.hpp"
@@ -35,6 +36,9 @@ std::size_t limit(GLenum name) {
 }  // namespace
 
 Capabilities load(GLADloadfunc loader) {
+    // All contexts share one table of functions, which pass each call on to the thread's own.
+    static std::mutex loading;
+    const std::lock_guard lock(loading);
     if (gladLoadGL(loader) < GLAD_MAKE_VERSION(3, 3)) throw RunError("Motes needs OpenGL 3.3 or later");
     Capabilities can;
     can.renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));

@@ -36,22 +36,27 @@ EGLContext create_context(EGLDisplay display, bool debug) {
 
 }  // namespace
 
-HeadlessContext::HeadlessContext(const std::string& wish, bool debug)
-    : HeadlessContext(choose_device(wish).handle, debug) {}
-
-HeadlessContext::HeadlessContext(void* device, bool debug)
+DeviceContext::DeviceContext(void* device, bool debug)
     : display_(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr)) {
-    if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE)
-        context_ = create_context(display_, debug);
-    if (context_ == EGL_NO_CONTEXT || eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE)
-        throw RunError("the graphics device offers no OpenGL 3.3");
+    const bool is_ready =
+        eglInitialize(display_, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE;
+    if (EGLContext made = is_ready ? create_context(display_, debug) : EGL_NO_CONTEXT) {
+        // The display stays initialised: it belongs to the whole process, and another context may be using it.
+        context_.reset(made, [display = display_](EGLContext context) { eglDestroyContext(display, context); });
+    }
+    const Current current(this);
+    if (eglGetCurrentContext() == EGL_NO_CONTEXT) throw RunError("the graphics device offers no OpenGL 3.3");
     capabilities_ = load(eglGetProcAddress);
 }
 
-// The display stays initialised: it belongs to the whole process, and another context may be using it.
-HeadlessContext::~HeadlessContext() {
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display_, context_);
+void DeviceContext::bind() {
+    eglBindAPI(EGL_OPENGL_API);  // each thread has its own choice
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get());
 }
+
+void DeviceContext::unbind() { eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT); }
+
+HeadlessContext::HeadlessContext(const std::string& wish, bool debug)
+    : HeadlessContext(choose_device(wish).handle, debug) {}
 
 }  // namespace motes::gl

@@ -1,26 +1,41 @@
 #pragma once
 
+#include <memory>
+
+#include "gl/context.hpp"
 #include "gl/gl.hpp"
 
 namespace motes::gl {
 
-/// An OpenGL context that needs no display. It is current while it lives.
-class HeadlessContext {
+/// An OpenGL context that needs no display.
+class DeviceContext final : public Context {
 public:
-    /// On the device that choose_device() finds for `wish`. A debug context reports all that the driver notices.
-    explicit HeadlessContext(const std::string& wish = {}, bool debug = false);
-    /// On an EGL device. Throws RunError if that has no OpenGL 3.3.
-    HeadlessContext(void* device, bool debug);
-    HeadlessContext(const HeadlessContext&) = delete;
-    HeadlessContext& operator=(const HeadlessContext&) = delete;
-    ~HeadlessContext();
+    /// On an EGL device. A debug context reports all that the driver notices. Throws RunError below OpenGL 3.3.
+    explicit DeviceContext(void* device, bool debug = false);
 
     const Capabilities& capabilities() const { return capabilities_; }
 
 private:
-    void* display_ = nullptr;
-    void* context_ = nullptr;
+    void bind() override;
+    void unbind() override;
+
+    void* display_;
+    std::shared_ptr<void> context_;
     Capabilities capabilities_;
+};
+
+/// One that is current while it lives.
+class HeadlessContext {
+public:
+    /// On the device that choose_device() finds for `wish`.
+    explicit HeadlessContext(const std::string& wish = {}, bool debug = false);
+    HeadlessContext(void* device, bool debug) : context_(device, debug) {}
+
+    const Capabilities& capabilities() const { return context_.capabilities(); }
+
+private:
+    DeviceContext context_;
+    Current current_{&context_};
 };
 
 }  // namespace motes::gl

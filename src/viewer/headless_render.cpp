@@ -6,16 +6,17 @@
 
 namespace motes {
 
-Image render(const Simulation& simulation, int width, int height) {
-    const gl::HeadlessContext context;
-    Renderer renderer(context.capabilities());
+Image render(const Simulation& simulation, int width, int height, const std::string& device,
+             const OnFallback& on_fallback) {
+    const gl::HeadlessContext context(device);
+    Renderer renderer(context.capabilities(), on_fallback);
     Frame frame;
     frame.capture(simulation, simulation.scene().view, {}, context.capabilities());
     return OffscreenRenderer(renderer).photograph(frame, first_camera(simulation), {width, height});
 }
 
-void render(const Scene& given, const RenderOptions& options, const std::function<void(const Image&)>& on_picture) {
-    const Scene scene = options.race.applied_to(given);
+void render(const LoadedScene& given, const RenderOptions& options, const OnPicture& on_picture) {
+    const Scene scene = options.race.applied_to(given.scene);
     const gl::HeadlessContext context(options.device);
     Renderer renderer(context.capabilities(), options.on_fallback);
     OffscreenRenderer offscreen(renderer);

@@ -24,7 +24,7 @@ namespace {
     throw RunError(message);
 }
 
-/// A robust context replies a reset of the driver, instead of drawing nothing or nonsense after it.
+/// A robust context reports a reset of the driver, instead of drawing nothing or nonsense after it.
 GLFWwindow* create_window(int width, int height) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     for (const int major : {4, 3}) {
@@ -80,12 +80,13 @@ Window::Window(int width, int height, const std::string& device) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "motes");
     window_ = create_window(width, height);
-    glfwMakeContextCurrent(window_);
+    current_.emplace(static_cast<gl::Context*>(this));
     // On Wayland a swap that waits for the display never ends while the window is hidden. Nothing tears there anyway.
     glfwSwapInterval(is_on_wayland() ? 0 : 1);
     if (is_on_wayland()) frame_seconds_ = refresh_seconds();
     capabilities_ = gl::load(glfwGetProcAddress);
     if (is_chosen && capabilities_.renderer != wanted.capabilities.renderer) {
+        current_.reset();
         glfwTerminate();
         throw RunError(fmt::format("this desktop draws windows with {}, and will not with {}", capabilities_.renderer,
                                    wanted.capabilities.renderer));
@@ -97,8 +98,12 @@ Window::Window(int width, int height, const std::string& device) {
 Window::~Window() {
     ImGui_ImplGlfw_Shutdown();
     interface_.reset();
+    current_.reset();
     glfwTerminate();
 }
+
+void Window::bind() { glfwMakeContextCurrent(window_); }
+void Window::unbind() { glfwMakeContextCurrent(nullptr); }
 
 void Window::note(GLFWwindow* window, Event event) {
     Window& self = *static_cast<Window*>(glfwGetWindowUserPointer(window));

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "gl/context.hpp"
 #include "gl/gl.hpp"
 #include "platform/pace.hpp"
 #include "viewer/theme.hpp"
@@ -23,13 +24,13 @@ struct Event {
 };
 
 /// A window with a current OpenGL context and an ImGui interface.
-class Window {
+class Window final : gl::Context {
 public:
     /// `device` is as for gl::choose_device(), but with no wish the desktop chooses. Throws RunError.
     Window(int width, int height, const std::string& device = {});
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
-    ~Window();
+    ~Window() override;
 
     /// Sleeps until something happens, wake() is called, or the time is up.
     std::vector<Event> wait(double seconds);
@@ -52,12 +53,15 @@ public:
     const gl::Capabilities& capabilities() const { return capabilities_; }
 
 private:
+    void bind() override;
+    void unbind() override;
     void listen();
     static void note(GLFWwindow* window, Event event);
     static void note_key(GLFWwindow* window, int key, int modifiers);
     void follow_scaling();
 
     GLFWwindow* window_ = nullptr;
+    std::optional<gl::Current> current_;
     gl::Capabilities capabilities_;
     Scaling scaling_;
     std::optional<Interface> interface_;
