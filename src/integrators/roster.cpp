@@ -1,0 +1,112 @@
+#include "integrators/roster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+#include "integrators/dormand_prince.hpp"
+#include "integrators/implicit_euler.hpp"
+#include "integrators/symplectic_euler.hpp"
+#include "integrators/taylor.hpp"
+#include "integrators/trapezoid.hpp"
+#include "integrators/verlet.hpp"
+#include "integrators/yoshida.hpp"
+#include "motes/scene.hpp"
+
+namespace motes {
+namespace {
+
+/// So that "Runge-Kutta" is "runge_kutta".
+std::string letters_and_digits(std::string_view name) {
+    std::string kept;
+    for (const unsigned char c : name) {
+        if (c != '_' && c != '-' && c != ' ') kept += static_cast<char>(std::tolower(c));
+    }
+    return kept;
+}
+
+const Integrator* find_in(const std::vector<Integrator>& integrators, std::string_view name) {
+    const auto exact = std::ranges::find(integrators, name, &Integrator::name);
+    if (exact != integrators.end()) return &*exact;
+    const std::string wanted = letters_and_digits(name);
+    const auto loose = std::ranges::find_if(integrators, [&](const Integrator& integrator) {
+        return letters_and_digits(integrator.name) == wanted ||
+               std::ranges::count(integrator.aliases, wanted, letters_and_digits) > 0;
+    });
+    return loose != integrators.end() ? &*loose : nullptr;
+}
+
+const Integrator& named_in(const std::vector<Integrator>& integrators, std::string_view name) {
+    if (const Integrator* found = find_in(integrators, name)) return *found;
+    Texts known;
+    for (const Integrator& integrator : integrators) known.push_back(integrator.name);
+    throw unknown_word("integrator", name, known, "integrator");
+}
+
+/// Pale, unlike the built-in colours. Each hue lies a golden angle on from the last.
+Vec3 own_color(std::size_t index) {
+    const double hue = static_cast<double>(index) * (2 - std::numbers::phi);
+    return 0.75 + 0.25 * glm::cos(2 * std::numbers::pi * (hue - Vec3(0, 1, 2) / 3.0));
+}
+
+}  // namespace
+
+const std::vector<Integrator>& Integrator::all() {
+    static const std::vector<Integrator> integrators{
+        EulerIntegrator(),         MidpointIntegrator(),        RungeKuttaIntegrator(), TrapezoidIntegrator(),
+        TaylorIntegrator(),        SymplecticEulerIntegrator(), VerletIntegrator(),     YoshidaIntegrator(),
+        DormandPrinceIntegrator(), ImplicitEulerIntegrator()};
+    return integrators;
+}
+
+const Integrator& Integrator::named(std::string_view name) { return named_in(all(), name); }
+
+bool Integrator::is_built_in() const { return std::ranges::find(all(), *this) != all().end(); }
+
+void give_free_colors(Integrator& integrator, const std::vector<Integrator>& others) {
+    for (const auto color : {&Integrator::color, &Integrator::safe_color}) {
+        for (std::size_t i = 0; std::ranges::count(others, integrator.*color, color) > 0; ++i)
+            integrator.*color = own_color(i);
+    }
+}
+
+Roster::Roster(const Scene& scene) {
+    for (const Integrator& integrator : scene.integrators) add(integrator);
+    for (const System& system : scene.systems) add(system.integrator);
+}
+
+Integrator Roster::add(const Integrator& integrator) {
+    for (std::size_t i = 0; i < listed_.size(); ++i) {
+        if (integrator == given_[i] || integrator == listed_[i]) return listed_[i];
+    }
+    Integrator own = integrator;
+    const std::string name = own.name.empty() ? default_name : own.name;
+    own.name = name;
+    for (int number = 2; std::ranges::count(listed_, own.name, &Integrator::name) > 0; ++number)
+        own.name = fmt::format("{}_{}", name, number);
+    give_free_colors(own, listed_);
+    given_.push_back(integrator);
+    return listed_.emplace_back(own);
+}
+
+const Integrator* Roster::find(std::string_view name) const { return find_in(listed_, name); }
+
+const Integrator& Roster::named(std::string_view name) const { return named_in(listed_, name); }
+
+std::vector<Integrator> integrators_of(const Scene& scene) { return Roster(scene).listed(); }
+
+Integrator integrator_named(const Scene& scene, std::string_view name) { return Roster(scene).named(name); }
+
+std::vector<Integrator> IntegratorChoices::in(const Scene& scene) const {
+    Roster roster(scene);
+    std::vector<Integrator> chosen;
+    for (const IntegratorChoice& choice : *this)
+        chosen.push_back(choice.integrator() ? roster.add(*choice.integrator()) : roster.named(choice.name()));
+    return chosen;
+}
+
+}  // namespace motes
