@@ -31,6 +31,7 @@ void main() {
     uint carry;
     put(ID, slot, uaddCarry(first_id.x, i, carry));
     put(ID + 1, slot, first_id.y + carry);
+    START_OPTIONAL_COLUMNS(slot, p.x)
     put(POSITION, slot, p.x);
     put(VELOCITY, slot, p.v);
     put(MASS, slot, p.mass);
@@ -39,13 +40,4 @@ void main() {
     put(BIRTH, slot, float(high));
     put(BIRTH + 1, slot, float(birth - high));
     put(STYLE, slot, p.tint | generator << 24u);
-#ifdef REST
-    put(REST, slot, p.x);
-#endif
-#ifdef PREVIOUS
-    put(PREVIOUS, slot, p.x);
-#endif
-#ifdef ENERGY
-    put(ENERGY, slot, 0x7fc00000u);
-#endif
 }

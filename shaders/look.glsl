@@ -3,7 +3,8 @@
 #include "camera.glsl"
 #include "physics/appearance.glsl"
 
-layout(std140) uniform Appearances { vec4 appearances[3 * 128]; };
+layout(std140) uniform Appearances { vec4 appearances[3 * 129]; };  // an AppearanceTable
+uniform uint generators;
 uniform vec2 now;
 uniform float drawn_size;
 uniform float brightness;
@@ -25,13 +26,17 @@ vec3 mapped(float value) {
     return mix(color_map[int(place)], color_map[int(place) + 1], fract(place));
 }
 
+vec4 appearance(uint style, int member) {
+#if GENERATORS > 1
+    return appearances[3 * int(min(generator_of(style), generators)) + member];
+#else
+    // A software renderer is much quicker with constant indices.
+    return generator_of(style) == 0u ? appearances[member] : appearances[3 * GENERATORS + member];
+#endif
+}
+
 Look look_of(int slot) {
     uint style = word(STYLE, slot);
-#if GENERATORS > 1
-    int at = 3 * int(generator_of(style));
-#else
-    const int at = 0;
-#endif
     Look look;
     float age = age_at(now, slot);
 #ifdef AGES
@@ -42,7 +47,7 @@ Look look_of(int slot) {
     const float life = 0.0;
     look.alive = true;
 #endif
-    vec4 fading = appearances[at + 2];
+    vec4 fading = appearance(style, 2);
     look.x = vector_at(POSITION, slot);
     look.radius = abs(value_at(SIZE, slot)) * drawn_size * mix(1.0, fading.w, life);
     look.opacity = mix(fading.x, fading.y, life) * (life > 0.0 && life < fading.z ? life / fading.z : 1.0);
@@ -53,7 +58,7 @@ Look look_of(int slot) {
 #elif defined(BY_age)
     look.color = mapped(age);
 #else
-    look.color = particle_color(style, life, appearances[at], appearances[at + 1]);
+    look.color = particle_color(style, life, appearance(style, 0), appearance(style, 1));
 #endif
     return look;
 }

@@ -30,5 +30,5 @@ void main() {
     }
     uint place = atomicAdd(found, 1u);
     if (place >= room) return;
-    for (int column = 0; column < COLUMNS; ++column) rows[int(place) * COLUMNS + column] = word(column, slot);
+    for (int i = 0; i < WORDS; ++i) rows[int(place) * WORDS + i] = word(i, slot);
 }

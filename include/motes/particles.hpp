@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <new>
+#include <span>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -36,13 +38,79 @@ struct VectorColumns : std::array<Column<T>, 3> {
     Vectors<const T> data() const { return {(*this)[0].data(), (*this)[1].data(), (*this)[2].data()}; }
 };
 
-/// Columns that only some systems pay for.
-struct OptionalColumns {
-    bool rest = false;
-    bool previous = false;
-    bool energy = false;
-    bool operator==(const OptionalColumns&) const = default;
+/// What a particle has, as a member of some type for each column. A new column is a member here and a row in
+/// list_columns(); storage, graphics memory, files, checkpoints and Python's arrays follow from those.
+template <class Vector, class Real, class Time, class Id, class Bits>
+struct Columns {
+    Vector position = {};
+    Vector velocity = {};
+    Real mass = {};
+    Time birth = {};  ///< Age is the time less this, so that it gathers no rounding error.
+    Real size = {};   ///< Radius.
+    Real lifespan = {};
+    Id id = {};
+    Bits style = {};
+    Vector rest = {};      ///< The place of birth.
+    Vector previous = {};  ///< The position one step ago.
+    Real energy = {};      ///< Per unit mass, for `conserve_energy`.
+
+    bool operator==(const Columns&) const = default;
 };
+
+/// One value for each column, such as a flag.
+template <class Value>
+using PerColumn = Columns<Value, Value, Value, Value, Value>;
+
+/// Which of the optional columns a system has.
+using OptionalColumns = PerColumn<bool>;
+
+struct ColumnInfo {
+    enum class Start {
+        given,  ///< By its generator; 0 for a particle that is older than the column.
+        zero,
+        position,  ///< Where the particle is.
+        unknown,   ///< NaN, until a step measures it.
+    };
+    enum class Files { none, binary, all };  ///< PLY and VTU are binary; `all` adds CSV.
+
+    std::string_view name;        ///< In shaders it is in capitals.
+    std::string_view array = {};  ///< Its name in Python, which sees no column without one.
+    Files files = Files::none;
+    std::string_view label = name;  ///< Its name in files.
+    std::string_view prefix = {};   ///< Before x, y and z, where a file names each component of a vector.
+    bool optional = false;          ///< Only the systems that ask for it pay for it.
+    Start start = Start::given;
+
+    bool is_present(bool asked_for) const { return asked_for || !optional; }
+};
+
+/// Calls row(ColumnInfo, that member of each of `sets`) for every column, in the order that files have them.
+template <class Row, class... Sets>
+void list_columns(Row row, Sets&... sets) {
+    using enum ColumnInfo::Files;
+    using Start = ColumnInfo::Start;
+    row(ColumnInfo{.name = "position", .array = "positions", .files = all}, sets.position...);
+    row(ColumnInfo{.name = "velocity", .array = "velocities", .files = all, .prefix = "v"}, sets.velocity...);
+    row(ColumnInfo{.name = "mass", .array = "masses", .files = all}, sets.mass...);
+    row(ColumnInfo{.name = "birth", .array = "ages", .files = all, .label = "age"}, sets.birth...);
+    row(ColumnInfo{.name = "size", .array = "sizes", .files = binary, .label = "radius"}, sets.size...);
+    row(ColumnInfo{.name = "lifespan"}, sets.lifespan...);
+    row(ColumnInfo{.name = "id"}, sets.id...);
+    row(ColumnInfo{.name = "style"}, sets.style...);
+    row(ColumnInfo{.name = "rest", .optional = true, .start = Start::position}, sets.rest...);
+    row(ColumnInfo{.name = "previous", .optional = true, .start = Start::position}, sets.previous...);
+    row(ColumnInfo{.name = "energy", .optional = true, .start = Start::unknown}, sets.energy...);
+}
+
+/// The three arrays of a vector, or the one of any other column.
+template <class Member>
+auto axes_of(Member& member) {
+    if constexpr (requires { member.capacity(); }) {
+        return std::span<Member, 1>(&member, 1);
+    } else {
+        return std::span<std::remove_reference_t<decltype(member[0])>, 3>(&member[0], 3);
+    }
+}
 
 /// A particle's `style`: three random bytes that tint its colour, the index of its generator, and a pin.
 inline constexpr std::uint32_t style_generator_shift = 24;
@@ -51,48 +119,34 @@ constexpr std::uint32_t generator_of(std::uint32_t style) { return (style & ~sty
 
 /// The particles of one system in order of id: 56 bytes each in float. Columns are longer than `count`, for SIMD.
 template <class T>
-struct Particles {
+struct Particles : Columns<VectorColumns<T>, Column<T>, Column<double>, Column<std::uint64_t>, Column<std::uint32_t>> {
     std::size_t count = 0;
     OptionalColumns optional;
-
-    VectorColumns<T> position;
-    VectorColumns<T> velocity;
-    Column<T> mass;
-    Column<T> size;  ///< Radius.
-    Column<T> lifespan;
-    Column<double> birth;  ///< Age is the time less this, so that it gathers no rounding error.
-    Column<std::uint64_t> id;
-    Column<std::uint32_t> style;
-    VectorColumns<T> rest;      ///< The place of birth.
-    VectorColumns<T> previous;  ///< The position one step ago.
-    Column<T> energy;           ///< Per unit mass, for `conserve_energy`.
 
     /// The index of the particle with this id, or `count`.
     std::size_t find(std::uint64_t wanted) const {
         if (count == 0) return 0;
-        if (const std::uint64_t guess = wanted - id[0]; guess < count && id[guess] == wanted) return guess;
-        const std::size_t index = std::lower_bound(id.data(), id.data() + count, wanted) - id.data();
-        return index < count && id[index] == wanted ? index : count;
+        const std::uint64_t* ids = this->id.data();
+        if (const std::uint64_t guess = wanted - ids[0]; guess < count && ids[guess] == wanted) return guess;
+        const std::size_t index = std::lower_bound(ids, ids + count, wanted) - ids;
+        return index < count && ids[index] == wanted ? index : count;
     }
 
-    /// Calls visit(column, the same column of each of `others`) for every column in use.
+    /// Calls visit(array, the same array of each of `others`) for every axis of every column in use.
     template <class Visit, class... Others>
     void for_each_column(Visit visit, Others&... others) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            visit(position[axis], others.position[axis]...);
-            visit(velocity[axis], others.velocity[axis]...);
-            if (optional.rest) visit(rest[axis], others.rest[axis]...);
-            if (optional.previous) visit(previous[axis], others.previous[axis]...);
-        }
-        visit(mass, others.mass...);
-        visit(size, others.size...);
-        visit(lifespan, others.lifespan...);
-        visit(birth, others.birth...);
-        visit(id, others.id...);
-        visit(style, others.style...);
-        if (optional.energy) visit(energy, others.energy...);
+        list_columns(
+            [&](const ColumnInfo& info, bool asked_for, auto& own, auto&... theirs) {
+                if (!info.is_present(asked_for)) return;
+                for (std::size_t axis = 0; axis < axes_of(own).size(); ++axis)
+                    visit(axes_of(own)[axis], axes_of(theirs)[axis]...);
+            },
+            optional, *this, others...);
     }
 };
+
+/// At least as many as the arrays that for_each_column() visits.
+inline constexpr std::size_t most_arrays = 3 * sizeof(PerColumn<char>);
 
 struct Particle {
     std::uint64_t id = 0;

@@ -2,18 +2,30 @@
 
 #include <filesystem>
 
-#include "motes/scene.hpp"
+#include "motes/simulation.hpp"
 
 /// Reading and writing scenes. Every InputError from here starts with "FILE:LINE: ". No scene can run code.
 namespace motes {
 
-struct LoadedScene {
-    Scene scene;
-    std::filesystem::path path;  ///< Empty for a built-in scene.
-    Texts notes;                 ///< What a user should know, such as text left unread.
+/// Where the run in a checkpoint stands.
+struct SavedRun {
+    double time = 0;
+    std::int64_t steps = 0;
+    /// Reads the particles from the file as it was opened. Throws InputError if they do not fit the scene.
+    std::function<Simulation(const SimulationOptions&)> resume;
 };
 
-/// A `.toml` file, a file in the MIT 6.837 format, or a built-in scene by name.
+struct LoadedScene {
+    Scene scene;
+    std::filesystem::path path;        ///< Empty for a built-in scene.
+    Texts notes;                       ///< What a user should know, such as text left unread.
+    std::optional<SavedRun> run = {};  ///< Of a checkpoint.
+
+    /// A run of `wanted`, which is `scene` or an edited copy: from time 0, or from where a checkpoint stands.
+    Simulation start(Scene wanted, const SimulationOptions& options = {}) const;
+};
+
+/// A `.toml` file, a file in the MIT 6.837 format, a checkpoint, or a built-in scene by name.
 LoadedScene load_scene(const std::string& path_or_name);
 
 /// `path` names the text in messages, and is what relative paths in it start from.

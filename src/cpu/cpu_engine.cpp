@@ -161,6 +161,7 @@ private:
         if (renumbered) population_.renumber(new_indices, time_);
         if (renumbered || may_hold_mortals_) population_.sweep(time_, threads_);
         use_optional_columns(particles, plan_->optional);
+        forget_energies(particles);
         if (renumbered || births_.count > 0 || particles.count != survivors_) interactions_.note_change_from(0);
         if (before != nullptr && before->held && before->held != plan_->held) {
             const std::size_t i = particles.find(*before->held);

@@ -8,34 +8,24 @@
 /// them from there whichever back end made them. shaders/block.glsl is the other side.
 namespace motes {
 
-/// Where each column starts, in units of a block's capacity.
+/// Which words of a particle hold each of its columns. Word w of all the slots starts at w times a block's capacity.
 struct BlockLayout {
-    enum Fixed {
-        position = 0,
-        velocity = 3,
-        mass = 6,
-        size,
-        lifespan,
-        birth,
-        style = birth + 2,
-        id,
-        free_slots = id + 2,
-        end
-    };
+    /// Positions come first, so that they can be read back alone.
+    static constexpr std::size_t position = 0;
     /// Number the slots of the largest block, which is small enough that growing one needs little spare memory.
     static constexpr unsigned slot_bits = 21;
     OptionalColumns optional;
+    PerColumn<std::size_t> first_word;
+    std::size_t free_slots = 0;  ///< The word after the columns, which lists the slots that can be used again.
 
-    std::size_t rest() const { return end; }
-    std::size_t previous() const { return rest() + (optional.rest ? 3 : 0); }
-    std::size_t energy() const { return previous() + (optional.previous ? 3 : 0); }
-    std::size_t columns() const { return energy() + (optional.energy ? 1 : 0); }
+    BlockLayout(const OptionalColumns& optional_columns = {});
+    std::size_t words() const { return free_slots + 1; }
 
     /// For the top of a shader.
     std::string defines() const;
     /// The most particles in a block, within the driver's limits on buffers and work groups.
     std::size_t max_capacity(const gl::Capabilities& can) const;
-    /// From a row of all its columns for each particle, to the order of ids.
+    /// From a row of all its words for each particle, to the order of ids.
     void unpack(std::span<const std::uint32_t> rows, Particles<float>& particles) const;
     bool operator==(const BlockLayout&) const = default;
 };
@@ -45,14 +35,17 @@ glm::vec2 split_time(double time);
 /// The low word, and the high one.
 inline glm::uvec2 split_id(std::uint64_t id) { return {id & 0xffffffffU, id >> 32U}; }
 
+PerColumn<bool> all_columns();
+
 /// Some columns of some particles in main memory, in a block's form.
 struct HostBlock {
     std::size_t count = 0;
-    std::uint32_t present = 0;  ///< A bit for each column.
+    std::uint64_t present = 0;  ///< A bit for each word.
     Column<std::uint32_t> words;
 
-    /// Takes `count` particles from `first` on, and of their columns those whose bits are set in `wanted`.
-    void pack(const ParticleView& view, std::size_t first, std::size_t count, std::uint32_t wanted, int threads);
+    /// Takes `count` particles from `first` on, and of their columns those that are `wanted`.
+    void pack(const ParticleView& view, std::size_t first, std::size_t count, const PerColumn<bool>& wanted,
+              int threads);
     std::span<const std::uint32_t> column(std::size_t index) const { return {words.data() + index * count, count}; }
 };
 
@@ -60,7 +53,7 @@ struct Block {
     BlockLayout layout;
     std::size_t capacity = 0;
     std::size_t used = 0;  ///< Slots that have ever held a particle.
-    std::size_t free = 0;  ///< Of those, the ones listed in the column `free_slots`.
+    std::size_t free = 0;  ///< Of those, the ones listed in the word `free_slots`.
     gl::Buffer buffer;
 
     /// Empties it. Throws RunError.

@@ -36,7 +36,7 @@ std::size_t BlockReader::found() {
 }
 
 void BlockReader::receive(Particles<float>& particles) {
-    Column<std::uint32_t> rows(std::min(found(), room_) * layout_.columns());
+    Column<std::uint32_t> rows(std::min(found(), room_) * layout_.words());
     readback_.read(std::span(rows), 1);
     layout_.unpack(rows, particles);
 }

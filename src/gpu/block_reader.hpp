@@ -33,7 +33,7 @@ public:
 
 private:
     std::size_t found();
-    std::size_t bytes() const { return sizeof(std::uint32_t) * (1 + room_ * layout_.columns()); }
+    std::size_t bytes() const { return sizeof(std::uint32_t) * (1 + room_ * layout_.words()); }
 
     BlockLayout layout_;
     std::size_t room_ = 0;

@@ -59,9 +59,7 @@ void BlockStore::make_room(std::size_t needed, std::size_t expected) {
     if (needed <= room) return;
     require_memory(needed, 0);
     const gl::Capabilities& can = backend_->capabilities;
-    const auto bytes_for = [&](std::size_t slots) {
-        return static_cast<double>((slots - room) * 4 * layout_.columns());
-    };
+    const auto bytes_for = [&](std::size_t slots) { return static_cast<double>((slots - room) * 4 * layout_.words()); };
     std::size_t wanted = std::max({needed, expected, room + 1024, room + room / (expected > room / 2 ? 64 : 4)});
     if (!gl::has_room_for(can, bytes_for(wanted))) wanted = std::max(needed, room + room / 64);
     try {
@@ -86,7 +84,7 @@ void BlockStore::make_room(std::size_t needed, std::size_t expected) {
 void BlockStore::append(const ParticleView& view, int threads) {
     HostBlock host;
     for (std::size_t done = 0; const auto& block : blocks_) {
-        host.pack(view, done, std::min(view.size() - done, block->capacity - block->used), ~0U, threads);
+        host.pack(view, done, std::min(view.size() - done, block->capacity - block->used), all_columns(), threads);
         block->append(host);
         done += host.count;
     }

@@ -13,17 +13,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The first frame decides the columns.
 class CsvExporter final : public Exporter {
 public:
-    CsvExporter(const fs::path& path, bool with_color) : file_(path), with_color_(with_color) {
-        write_csv_header(file_, with_color);
+    CsvExporter(const fs::path& path, bool with_color) : file_(path), with_color_(with_color) {}
+
+    void add(const Simulation& simulation) override {
+        if (columns_.empty()) start(exported_columns(simulation, ColumnInfo::Files::all));
+        write_csv_rows(file_, simulation, columns_, with_color_);
     }
-    void add(const Simulation& simulation) override { write_csv_rows(file_, simulation, with_color_); }
-    void finish() override { file_.commit(); }
+    void finish() override {
+        if (columns_.empty()) start(columns_in_files(ColumnInfo::Files::all, {}));
+        file_.commit();
+    }
 
 private:
+    void start(ShownColumns columns) {
+        columns_ = std::move(columns);
+        write_csv_header(file_, columns_, with_color_);
+    }
+
     OutputFile file_;
     bool with_color_;
+    ShownColumns columns_;
 };
 
 /// A file for each frame.
@@ -94,6 +106,15 @@ private:
 };
 
 }  // namespace
+
+ShownColumns exported_columns(const Simulation& simulation, ColumnInfo::Files kind) {
+    OptionalColumns in_any;
+    for (std::size_t system = 0; system < simulation.scene().systems.size(); ++system) {
+        list_columns([](const ColumnInfo& /*info*/, bool& any, bool here) { any |= here; }, in_any,
+                     simulation.engine(system).plan().optional);
+    }
+    return columns_in_files(kind, in_any);
+}
 
 std::vector<std::array<std::uint32_t, 2>> all_springs(const Simulation& simulation) {
     std::vector<std::array<std::uint32_t, 2>> springs;

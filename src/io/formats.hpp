@@ -1,47 +1,38 @@
 #pragma once
 
-#include "contact/packing.hpp"
 #include "engine/engine.hpp"
+#include "generators/appearance_table.hpp"
 #include "io/files.hpp"
 #include "motes/simulation.hpp"
+#include "particles/shown_columns.hpp"
 #include "platform/parallel.hpp"
 
 /// The particle formats, and what their writers share.
 namespace motes {
 
-void write_csv_header(OutputFile& file, bool with_color);
-void write_csv_rows(OutputFile& file, const Simulation& simulation, bool with_color);
+void write_csv_header(OutputFile& file, const ShownColumns& columns, bool with_color);
+void write_csv_rows(OutputFile& file, const Simulation& simulation, const ShownColumns& columns, bool with_color);
 void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges);
 void write_vtu(OutputFile& file, const Simulation& simulation);
 
-/// The particles of one system, with what is worked out from them for export.
+/// The columns of any of the systems that go to this kind of file.
+ShownColumns exported_columns(const Simulation& simulation, ColumnInfo::Files kind);
+
+/// Some particles of one system, with what is worked out from them for export.
 template <class T>
 struct Exported {
-    Exported(const Particles<T>& p, std::uint32_t index, double now, std::span<const Appearance> looks)
-        : position(p.position.data()),
-          velocity(p.velocity.data()),
-          mass(p.mass.data()),
-          size(p.size.data()),
-          lifespan(p.lifespan.data()),
-          birth(p.birth.data()),
-          id(p.id.data()),
-          style(p.style.data()),
-          system(index),
-          time(now),
-          appearances(looks) {}
-
-    Vectors<const T> position, velocity;
-    const T *mass, *size, *lifespan;
-    const double* birth;
-    const std::uint64_t* id;
-    const std::uint32_t* style;
+    const Particles<T>& particles;
     std::uint32_t system;
     double time;
-    std::span<const Appearance> appearances;
+    const AppearanceTable& appearances;
+    std::vector<const T*> numbers = {};  ///< An array for each axis of the columns that were asked for,
+    std::size_t first = 0;               ///< which starts with this particle.
 
-    T age(std::size_t i) const { return static_cast<T>(std::max(time - birth[i], 0.0)); }
+    std::uint64_t id(std::size_t i) const { return particles.id[first + i]; }
     glm::vec3 color(std::size_t i) const {
-        return appearances[generator_of(style[i])].color_of(style[i], age(i), lifespan[i]);
+        const std::uint32_t style = particles.style[first + i];
+        const auto age = static_cast<T>(std::max(time - particles.birth[first + i], 0.0));
+        return appearances.color_of(style, age, particles.lifespan[first + i]);
     }
     std::array<std::uint8_t, 3> color_bytes(std::size_t i) const {
         const glm::vec<3, std::uint8_t> bytes(color(i) * 255.0F + 0.5F);
@@ -52,19 +43,23 @@ struct Exported {
 /// Writes put(exported, index, cursor) for every particle in order; it moves the cursor by at most `most_bytes`.
 /// Each thread fills a chunk and writes it when its turn comes, so memory does not grow with the number of particles.
 template <class Put>
-void write_particles(OutputFile& file, const Simulation& simulation, std::size_t most_bytes, const Put& put) {
+void write_particles(OutputFile& file, const Simulation& simulation, const ShownColumns& columns,
+                     std::size_t most_bytes, const Put& put) {
     const std::size_t chunk = (std::size_t{1} << 19U) / most_bytes;
     for (std::uint32_t system = 0; system < simulation.scene().systems.size(); ++system) {
-        const auto& generators = simulation.scene().systems[system].generators;
+        const AppearanceTable appearances(simulation.scene().systems[system]);
         const auto write = [&]<class T>(const Particles<T>& particles, double time) {
-            const std::vector<Appearance> appearances(generators.begin(), generators.end());
             thread_local Column<char> buffer;
             const auto fill = [&](std::size_t index) {
-                const Exported<T> exported(particles, system, time, appearances);
-                const std::size_t end = std::min((index + 1) * chunk, particles.count);
+                const std::size_t first = index * chunk;
+                const std::size_t count = std::min(chunk, particles.count - first);
+                thread_local Column<T> scratch;
+                const Exported<T> exported{
+                    particles, system, time, appearances, arrays_of(columns, particles, time, first, count, scratch),
+                    first};
                 buffer.resize(chunk * most_bytes);
                 char* cursor = buffer.data();
-                for (std::size_t i = index * chunk; i < end; ++i) put(exported, i, cursor);
+                for (std::size_t i = 0; i < count; ++i) put(exported, i, cursor);
                 buffer.resize(cursor - buffer.data());
             };
             parallel_then_in_order((particles.count + chunk - 1) / chunk, simulation.options().threads, fill, [&] {
@@ -81,6 +76,13 @@ void write_particles(OutputFile& file, const Simulation& simulation, std::size_t
 template <class... Values>
 void put_binary(char*& cursor, const Values&... values) {
     ((cursor = std::copy_n(reinterpret_cast<const char*>(&values), sizeof values, cursor)), ...);
+}
+
+template <class T>
+void put_numbers(char*& cursor, const Exported<T>& exported, std::size_t i) {
+    char* next = cursor;
+    for (const T* array : exported.numbers) put_binary(next, array[i]);
+    cursor = next;
 }
 
 /// Both ends of every spring, as indices among the particles of all systems.

@@ -9,7 +9,9 @@ void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges) 
     std::string header =
         fmt::format("ply\nformat binary_little_endian 1.0\ncomment Motes, time {}\nelement vertex {}\n",
                     simulation.time(), simulation.particle_count());
-    for (const char* name : {"x", "y", "z", "vx", "vy", "vz", "mass", "age", "radius"}) {
+    const ShownColumns columns = exported_columns(simulation, ColumnInfo::Files::binary);
+    const std::vector<std::string> labels = axis_labels(columns);
+    for (const std::string& name : labels) {
         header += fmt::format("property {} {}\n", simulation.scene().text("precision"), name);
     }
     header += "property uint id\nproperty uint system\nproperty uint8 red\nproperty uint8 green\nproperty uint8 blue\n";
@@ -20,10 +22,10 @@ void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges) 
                       : fmt::format("element face {}\nproperty list uint8 int vertex_indices\n", springs.size());
     }
     file.write(header + "end_header\n");
-    write_particles(file, simulation, 9 * sizeof(double) + 11, [](const auto& p, std::size_t i, char*& cursor) {
-        put_binary(cursor, p.position.x[i], p.position.y[i], p.position.z[i], p.velocity.x[i], p.velocity.y[i],
-                   p.velocity.z[i], p.mass[i], p.age(i), p.size[i], static_cast<std::uint32_t>(p.id[i]), p.system,
-                   p.color_bytes(i));
+    const std::size_t longest_row = labels.size() * sizeof(double) + 11;
+    write_particles(file, simulation, columns, longest_row, [](const auto& p, std::size_t i, char*& cursor) {
+        put_numbers(cursor, p, i);
+        put_binary(cursor, static_cast<std::uint32_t>(p.id(i)), p.system, p.color_bytes(i));
     });
     std::string records(springs.size() * (with_edges ? 8 : 9), '\0');
     for (char* cursor = records.data(); const auto& ends : springs) {

@@ -63,26 +63,34 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
     Arrays arrays(file);
     const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value) {
         return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value] {
-            write_particles(file, simulation, components * bytes,
+            write_particles(file, simulation, {}, components * bytes,
                             [&](const auto& p, std::size_t i, char*& cursor) { put_binary(cursor, value(p, i)); });
         });
     };
-    const auto triple = [](const auto& columns, std::size_t i) {
-        return std::array{columns.x[i], columns.y[i], columns.z[i]};
+    const auto add_column = [&](const ShownColumn& column) {
+        const std::size_t bytes = column.width * real_bytes;
+        return arrays.add(column.label, real, static_cast<int>(column.width), points * bytes, [&, column, bytes] {
+            write_particles(file, simulation, {column}, bytes,
+                            [](const auto& p, std::size_t i, char*& cursor) { put_numbers(cursor, p, i); });
+        });
     };
+    const ShownColumns columns = exported_columns(simulation, ColumnInfo::Files::binary);
 
     // The XML lists the arrays from last to first. meshio finds each by its offset while it rewrites the offsets, and
     // in the usual order it can meet one that it has rewritten.
     std::string xml = "</Points>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
     const auto prepend = [&](const std::string& text) { xml.insert(0, text); };
-    prepend(add("position", real, 3, real_bytes, [&](const auto& p, std::size_t i) { return triple(p.position, i); }));
+    const auto prepend_columns = [&](std::size_t width) {
+        for (const ShownColumn& column : std::span(columns).subspan(1)) {
+            if (column.width == width) prepend(add_column(column));
+        }
+    };
+    prepend(add_column(columns.front()));
     prepend("</PointData>\n<Points>\n");
-    prepend(add("velocity", real, 3, real_bytes, [&](const auto& p, std::size_t i) { return triple(p.velocity, i); }));
-    prepend(add("id", "UInt64", 1, 8, [](const auto& p, std::size_t i) { return p.id[i]; }));
+    prepend_columns(3);
+    prepend(add("id", "UInt64", 1, 8, [](const auto& p, std::size_t i) { return p.id(i); }));
     prepend(add("system", "UInt32", 1, 4, [](const auto& p, std::size_t) { return p.system; }));
-    prepend(add("mass", real, 1, real_bytes, [](const auto& p, std::size_t i) { return p.mass[i]; }));
-    prepend(add("age", real, 1, real_bytes, [](const auto& p, std::size_t i) { return p.age(i); }));
-    prepend(add("radius", real, 1, real_bytes, [](const auto& p, std::size_t i) { return p.size[i]; }));
+    prepend_columns(1);
     prepend(add("color", "UInt8", 3, 1, [](const auto& p, std::size_t i) { return p.color_bytes(i); }));
 
     // A vertex cell for each particle, then a line for each spring.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "motes/particles.hpp"
@@ -61,24 +62,42 @@ void gather(Particles<T>& to, const Particles<U>& from, std::size_t count, const
     pad(to);
 }
 
-/// Starts the optional columns of the particles from `first` on, where they are now.
+/// Starts the optional columns of the particles from `first` on. Those that generators give are left to them, unless
+/// the particles are older than the column.
 template <class T>
-void start_optional_columns(Particles<T>& particles, const OptionalColumns& which, std::size_t first) {
+void start_optional_columns(Particles<T>& particles, const OptionalColumns& which, std::size_t first,
+                            bool newborn = true) {
+    using Start = ColumnInfo::Start;
     const std::size_t count = particles.count - first;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const T* position = particles.position[axis].data() + first;
-        if (which.rest) std::copy_n(position, count, particles.rest[axis].data() + first);
-        if (which.previous) std::copy_n(position, count, particles.previous[axis].data() + first);
-    }
-    if (which.energy) std::fill_n(particles.energy.data() + first, count, std::numeric_limits<T>::quiet_NaN());
+    const auto start = [&](const ColumnInfo& info, bool wanted, auto& column) {
+        if (!wanted || (info.start == Start::given && newborn)) return;
+        for (std::size_t axis = 0; auto& values : axes_of(column)) {
+            using Limits = std::numeric_limits<std::remove_reference_t<decltype(values[0])>>;
+            if (info.start == Start::position) {
+                std::copy_n(particles.position[axis++].data() + first, count, values.data() + first);
+            } else {
+                std::fill_n(values.data() + first, count, info.start == Start::unknown ? Limits::quiet_NaN() : 0);
+            }
+        }
+    };
+    list_columns(start, which, particles);
 }
 
-/// Turns optional columns on and off. Energies are forgotten, to be measured again at the next step.
+/// Turns optional columns on and off. Those that stay on keep their values.
 template <class T>
 void use_optional_columns(Particles<T>& particles, const OptionalColumns& wanted) {
     const OptionalColumns had = std::exchange(particles.optional, wanted);
+    OptionalColumns fresh = wanted;
+    list_columns([](const ColumnInfo& /*info*/, bool& starts, bool was_there) { starts &= !was_there; }, fresh, had);
     resize(particles, particles.count);
-    start_optional_columns(particles, {wanted.rest && !had.rest, wanted.previous && !had.previous, wanted.energy}, 0);
+    start_optional_columns(particles, fresh, 0, false);
+    pad(particles);
+}
+
+/// So that the next step measures them again.
+template <class T>
+void forget_energies(Particles<T>& particles) {
+    start_optional_columns(particles, {.energy = particles.optional.energy}, 0);
     pad(particles);
 }
 

@@ -1,8 +1,9 @@
 #include "render/frame.hpp"
-#include <algorithm>
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "generators/appearance_table.hpp"
 #include "gpu/block_store.hpp"
 #include "render/colors.hpp"
 #include "render/framing.hpp"
@@ -20,15 +21,12 @@ public:
           by_(frame.view.text("color_by")[0]),
           top_(frame.scale_top),
           integrator_(integrator_color(system.integrator, frame.view)),
-          appearances_(system.generators.begin(), system.generators.end()) {}
+          appearances_(system) {}
 
     glm::vec3 operator()(const Particle& p) const {
         if (by_ == 'i') return integrator_;
         if (by_ != 'p') return color_at(map_, (by_ == 's' ? glm::length(p.velocity) : p.age) / top_);
-        // A trail can outlive its generator.
-        const std::size_t generator = generator_of(p.style);
-        return generator < appearances_.size() ? appearances_[generator].color_of(p.style, p.age, p.lifespan)
-                                               : glm::vec3(1);
+        return appearances_.color_of(p.style, p.age, p.lifespan);
     }
 
 private:
@@ -36,7 +34,7 @@ private:
     char by_;  ///< The first letter of particle, integrator, speed or age.
     double top_;
     glm::vec3 integrator_;
-    std::vector<Appearance> appearances_;
+    AppearanceTable appearances_;
 };
 
 /// A scale stays put until the values leave it or shrink to a small part of it, so that colours do not flicker.
@@ -141,14 +139,15 @@ void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, 
     layer.host.resize(engine.on_gpu() || system.text("shape") == "none" ? 0 : (layer.count + capacity - 1) / capacity);
 
     const bool streaks = view.flag("motion_blur") || system.real("streak") > 0;
-    const auto bits = [](std::size_t column, std::size_t count, bool wanted = true) {
-        return wanted ? ((1U << count) - 1) << column : 0;
-    };
-    const std::uint32_t wanted =
-        bits(BlockLayout::position, 3) | bits(BlockLayout::size, 1) | bits(BlockLayout::style, 1) |
-        bits(BlockLayout::lifespan, 3, layer.ages || streaks || view.text("color_by") == "age") |
-        bits(BlockLayout::velocity, 3, streaks || view.text("color_by") == "speed") |
-        bits(BlockLayout::id, 1, system.text("shape") == "sprite") | bits(layer.layout.previous(), 3, streaks);
+    const bool needs_age = layer.ages || streaks || view.text("color_by") == "age";
+    const PerColumn<bool> wanted{.position = true,
+                                 .velocity = streaks || view.text("color_by") == "speed",
+                                 .birth = needs_age,
+                                 .size = true,
+                                 .lifespan = needs_age,
+                                 .id = system.text("shape") == "sprite",
+                                 .style = true,
+                                 .previous = streaks};
     for (std::size_t i = 0; i < layer.host.size(); ++i) {
         layer.host[i].pack(engine.particles(), i * capacity, std::min(capacity, layer.count - i * capacity), wanted,
                            simulation.options().threads);

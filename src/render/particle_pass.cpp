@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "contact/packing.hpp"
+#include "generators/appearance_table.hpp"
 #include "motes/limits.hpp"
 #include "render/colors.hpp"
 #include "render/snowflakes.hpp"
@@ -83,6 +83,7 @@ const gl::Program& ParticlePass::use(const Pass& pass, const std::string& file, 
     program.set("order", order_unit);
     program.set("sheet", sheet_unit);
     program.set("depth", depth_unit);
+    program.set("generators", static_cast<unsigned>(system.generators.size()));
     program.set("now", split_time(layer.time));
     program.set("streak", streak);
     for (const char* key : {"drawn_size", "brightness", "spin", "sway"}) program.set(key, system.real(key));
@@ -160,8 +161,8 @@ void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* 
     const Layer& layer = pass.frame.layers[index];
     const std::string& shape = system.text("shape");
     if (layer.count == 0 || shape == "none") return;
-    appearances_.reserve(limits::generators * sizeof(Appearance));
-    appearances_.assign(std::vector<Appearance>(system.generators.begin(), system.generators.end()));
+    appearances_.reserve((limits::generators + 1) * sizeof(Appearance));
+    appearances_.assign(AppearanceTable(system).rows);
     appearances_.bind_uniforms(0);
 
     std::vector<const Block*> blocks;

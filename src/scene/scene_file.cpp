@@ -22,6 +22,13 @@ LoadedScene parse(std::string_view text, const fs::path& path) {
 
 }  // namespace
 
+Simulation LoadedScene::start(Scene wanted, const SimulationOptions& options) const {
+    if (!run) return Simulation(std::move(wanted), options);
+    Simulation simulation = run->resume(options);
+    if (wanted != simulation.scene()) simulation.apply(command::Edit{std::make_shared<Scene>(std::move(wanted))});
+    return simulation;
+}
+
 Texts built_in_scenes() {
     Texts names;
     for (const auto& file : embedded_scenes()) {
