@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 
 #include "bindings.hpp"
 #include "platform/abandonment.hpp"
+#include "platform/stop_signals.hpp"
 
 namespace motes::python {
 
@@ -15,15 +17,12 @@ void check_signals(double share_done = 0);
 class CtrlC {
 public:
     CtrlC();
-    CtrlC(const CtrlC&) = delete;
-    CtrlC& operator=(const CtrlC&) = delete;
-    ~CtrlC();
 
     /// Null if it is not listening.
-    const std::atomic<bool>* flag() const;
+    const std::atomic<bool>* flag() const { return signals_ ? signals_->flag() : nullptr; }
 
 private:
-    bool listens_;
+    std::optional<StopSignals> signals_;
 };
 
 /// Returns work(), or raises KeyboardInterrupt from its middle if it has not ended `grace` seconds after Ctrl-C.

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
@@ -7,12 +6,13 @@
 #include "cli/commands.hpp"
 #include "engine/engine.hpp"
 #include "engine/stability.hpp"
+#include "platform/machine.hpp"
 
 namespace motes::cli {
 
 void Progress::show(double share) {
     const double seconds = stopwatch_.seconds();
-    if (seconds < next_update_ || share <= 0 || isatty(STDERR_FILENO) == 0) return;
+    if (seconds < next_update_ || share <= 0 || !stderr_is_terminal()) return;
     next_update_ = seconds + 0.25;
     const auto left = static_cast<long>(std::min(seconds * (1 - share) / share + 1, 1e15));
     // Not fmt::print, which would throw, and so lose the run, if the terminal had just closed.

@@ -1,79 +1,47 @@
 #include "cli/signals.hpp"
 
-#include <semaphore.h>
-#include <unistd.h>
-
-#include <atomic>
-#include <csignal>
-#include <ctime>
+#include <cstdio>
+#include <cstdlib>
 #include <thread>
 
-#include "io/unfinished.hpp"
 #include "motes/error.hpp"
+#include "platform/machine.hpp"
+#include "platform/stop_signals.hpp"
+#include "platform/unfinished.hpp"
 
 namespace motes::cli {
 namespace {
 
-std::atomic<int> first_signal = 0;
-std::atomic<std::time_t> first_time = 0;
-std::atomic<bool> polled = false;  ///< Through throw_if_signalled().
-std::atomic<bool> ending = false;
-sem_t wake_up;
+std::atomic<bool> polled = false;  ///< Through throw_if_signalled(), before any signal came.
 
-void die_of(int signal) {
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
-
-void note_signal(int signal) {
-    const std::time_t now = std::time(nullptr);
-    if (std::time_t never = 0; !first_time.compare_exchange_strong(never, now)) {
-        // `timeout` and a closing terminal each send theirs twice at once.
-        if (signal != SIGPIPE && now > first_time + 1) die_of(signal);
-        return;
-    }
-    first_signal = signal;
-    ending = !polled;
-    if (ending) sem_post(&wake_up);
-}
-
-/// On a thread of its own, since a handler can do little, and the main thread may be in a long step or a blocked write.
+/// On a thread of its own, since the main thread may be in a long step or a blocked write.
 void end_at_signal() {
-    while (sem_wait(&wake_up) != 0) {
-    }
+    StopSignals::wait();
+    if (polled) return;
     std::string remarks;
     for (const std::string& remark : Unfinished::wind_up_all()) remarks += "; " + remark;
     // A reader that has had enough, such as `head`, is no error to report.
-    if (first_signal == SIGPIPE) die_of(SIGPIPE);
-    const std::string clear_line = isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "";
-    const std::string message =
-        clear_line + "motes: interrupted" + (remarks.empty() ? "; no unfinished file was kept" : remarks) + "\n";
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
-    _exit(1);
+    StopSignals::end_if_pipe_closed();
+    std::fprintf(stderr, "%smotes: interrupted%s\n", stderr_is_terminal() ? "\r\x1b[K" : "",
+                 remarks.empty() ? "; no unfinished file was kept" : remarks.c_str());
+    std::_Exit(1);
 }
 
 }  // namespace
 
 void catch_signals() {
-    sem_init(&wake_up, 0, 0);
+    // Never destroyed, since a signal may come while the program exits.
+    [[maybe_unused]] static const auto* const signals = new StopSignals(StopSignals::all);
     std::thread(end_at_signal).detach();
-    struct sigaction action {};
-    action.sa_handler = note_signal;
-    action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGPIPE, SIGXCPU}) sigaction(signal, &action, nullptr);
-    const bool under_nohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;
-    if (!under_nohup) sigaction(SIGHUP, &action, nullptr);
-    // A file past the size limit should be a write error, like a full disk.
-    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void throw_if_signalled() {
+    if (StopSignals::has_arrived(StopSignals::all)) throw RunError("interrupted");
     polled = true;
-    if (first_signal != 0) throw RunError("interrupted");
 }
 
 void yield_to_signal() {
-    while (ending) pause();
+    while (StopSignals::has_arrived(StopSignals::all) && !polled) std::this_thread::sleep_for(std::chrono::seconds(1));
 }
 
 }  // namespace motes::cli

@@ -4,16 +4,15 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
+#include <cstdlib>
 #include <functional>
 
 #include "gl/headless.hpp"
 #include "io/text.hpp"
 #include "motes/error.hpp"
+#include "platform/machine.hpp"
 
 namespace motes::gl {
 namespace {
@@ -37,9 +36,7 @@ std::string bus_address(const Device& device) {
     const auto query = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
     const char* node = query != nullptr ? query(device.handle, EGL_DRM_DEVICE_FILE_EXT) : nullptr;
     if (node == nullptr) return {};
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    std::string address = fs::canonical("/sys/class/drm" / fs::path(node).filename() / "device", ignored).filename();
+    std::string address = pci_address(node);
     std::ranges::replace_if(
         address, [](char c) { return c == ':' || c == '.'; }, '_');
     return "pci-" + address;
@@ -47,10 +44,7 @@ std::string bus_address(const Device& device) {
 
 }  // namespace
 
-bool has_graphics_device() {
-    return std::ranges::any_of(std::array{"/dev/dri", "/dev/nvidiactl", "/dev/dxg"},
-                               [](const char* path) { return access(path, F_OK) == 0; });
-}
+bool has_graphics_device() { return has_graphics_card(); }
 
 std::vector<void*> device_handles() {
     const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
@@ -92,13 +86,13 @@ Device choose_device(const std::string& given) {
 
 void offload_windows_to(const Device& device) {
     const bool is_nvidias = device.capabilities.version.find("NVIDIA") != std::string::npos;
-    setenv("__GLX_VENDOR_LIBRARY_NAME", is_nvidias ? "nvidia" : "mesa", 1);
+    set_environment_variable("__GLX_VENDOR_LIBRARY_NAME", is_nvidias ? "nvidia" : "mesa");
     if (is_nvidias) {
-        setenv("__NV_PRIME_RENDER_OFFLOAD", "1", 1);
+        set_environment_variable("__NV_PRIME_RENDER_OFFLOAD", "1");
     } else if (device.capabilities.is_software) {
-        setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+        set_environment_variable("LIBGL_ALWAYS_SOFTWARE", "1");
     } else if (const std::string address = bus_address(device); !address.empty()) {
-        setenv("DRI_PRIME", address.c_str(), 1);
+        set_environment_variable("DRI_PRIME", address.c_str());
     }
 }
 

@@ -4,10 +4,12 @@
 
 #include <atomic>
 #include <regex>
+#include <system_error>
 
-#include "io/ffmpeg.hpp"
 #include "io/frame_files.hpp"
 #include "io/png.hpp"
+#include "motes/parameters.hpp"
+#include "platform/child_process.hpp"
 
 namespace motes {
 namespace {
@@ -47,8 +49,19 @@ Texts mp4_arguments(int width, int height) {
     const std::string colors =
         "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
         "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
-    return {"-vf",        even + colors, "-c:v", "libx264",         "-crf", "18", "-preset", "veryfast", "-movflags",
-            "+faststart", "-f",          "mp4",  "file:/dev/stdout"};
+    return {"-vf",
+            even + colors,
+            "-c:v",
+            "libx264",
+            "-crf",
+            "18",
+            "-preset",
+            "veryfast",
+            "-movflags",
+            "+faststart",
+            "-f",
+            "mp4",
+            fmt::format("file:{}", standard_output_path)};
 }
 
 Texts encoder_arguments(const fs::path& path, int width, int height, double frame_rate) {
@@ -66,12 +79,22 @@ Texts encoder_arguments(const fs::path& path, int width, int height, double fram
     return words;
 }
 
+ChildProcess start_ffmpeg(const Texts& arguments, const OutputFile& output) {
+    try {
+        return {"ffmpeg", arguments, output.descriptor()};
+    } catch (const std::system_error& error) {
+        throw RunError(
+            fmt::format("cannot start ffmpeg ({}); install it for .mp4 and .gif, or write numbered PNG files",
+                        error.code().message()));
+    }
+}
+
 class Video final : public Film {
 public:
     Video(const fs::path& path, int width, int height, double frame_rate)
         : is_stream_(is_stream(path)),
           file_(path),
-          encoder_(encoder_arguments(path, width, height, frame_rate), file_.descriptor()) {}
+          encoder_(start_ffmpeg(encoder_arguments(path, width, height, frame_rate), file_)) {}
 
     void add(const Image& image) override {
         if (encoder_.send(image.pixels)) {
@@ -110,7 +133,7 @@ private:
 
     bool is_stream_;
     OutputFile file_;
-    Ffmpeg encoder_;
+    ChildProcess encoder_;
     std::atomic<bool> has_frames_ = false;  ///< That are not yet in a finished file.
     Unfinished unfinished_{[this] { return cut_short(); }};
 };

@@ -1,7 +1,6 @@
 #include "io/frame_files.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <charconv>
 #include <fstream>
@@ -75,7 +74,7 @@ std::size_t FrameFiles::count_earlier_frames(const Paths& inputs) const {
                             "or choose another name",
                             name_of(frame).string(), pattern_.string()));
         }
-        if (access(name_of(frame).c_str(), W_OK) != 0) fail_to_write(name_of(frame));
+        if (!is_writable(name_of(frame))) fail_to_write(name_of(frame));
     }
     return frames.size();
 }

@@ -1,4 +1,4 @@
-#include "io/unfinished.hpp"
+#include "platform/unfinished.hpp"
 
 namespace motes {
 namespace {
