@@ -16,16 +16,15 @@ from conftest import PROGRAM, ROOT
 
 REFERENCE = ROOT / "tests/data/reference.csv"
 SCENES = {path.stem: tomllib.loads(path.read_text()) for path in sorted((ROOT / "scenes").glob("*.toml"))}
-STEPS = 200
-# These are chaotic, and stop before a difference in rounding has grown.
-FEWER_STEPS = {"cloth-on-sphere": 40, "flag": 100, "snow": 50}
+# 200 for the rest. Two must reach their floors; three are chaotic, and stop before a difference in rounding has grown.
+STEPS = {"bounce": 350, "fountain": 300, "cloth-on-sphere": 40, "flag": 100, "snow": 50}
 # Shares of a system's size and speed. Rounding differs between compilers and instruction sets.
 TOLERANCES = {"double": 1e-8, "float": 2e-5}
 
 
 def figures(scene, instruction_set=""):
     """A row for each system. The three particles are the first, middle and last in order of id."""
-    steps = FEWER_STEPS.get(scene, STEPS)
+    steps = STEPS.get(scene, 200)
     run = subprocess.run([PROGRAM, "run", scene, f"--steps={steps}", "--backend=cpu", "--threads=1", "--out", "-"],
                          env=os.environ | {"MOTES_SIMD": instruction_set}, capture_output=True, check=True)
     table = np.loadtxt(io.BytesIO(run.stdout), delimiter=",", skiprows=1, usecols=range(1, 9), ndmin=2)
