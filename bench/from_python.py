@@ -1,4 +1,4 @@
-"""Times the Python package: from_python.py start|step|write|draw SCENE ARGUMENT, or callback COUNT STEPS."""
+"""Times the Python package: from_python.py step SCENE STEPS, or callback COUNT STEPS."""
 import json
 import sys
 import time
@@ -36,26 +36,11 @@ def callback(count: int, steps: int) -> dict[str, Any]:
     return {"seconds": seconds, "alone": alone, "hash": simulation.hash}
 
 
-def draw(simulation: motes.Simulation, frames: int) -> None:
-    for _ in range(frames):
-        simulation.step()
-        motes.render(simulation)
-
-
-def on_scene(job: str, path: str, argument: str) -> dict[str, Any]:
-    start = time.perf_counter()
+def step(path: str, steps: int) -> dict[str, Any]:
     simulation = motes.Simulation(motes.load(path))
-    seconds = time.perf_counter() - start
-    if job == "step":
-        seconds = timed(lambda: simulation.step(int(argument)))
-    elif job == "write":
-        seconds = timed(lambda: simulation.export(argument))
-    elif job == "draw":
-        motes.render(simulation)
-        seconds = timed(lambda: draw(simulation, int(argument)))
-    return {"seconds": seconds, "hash": simulation.hash if job in ("start", "step") else ""}
+    return {"seconds": timed(lambda: simulation.step(steps)), "hash": simulation.hash}
 
 
 if __name__ == "__main__":
-    job, subject, argument = sys.argv[1:]
-    print(json.dumps(callback(int(subject), int(argument)) if job == "callback" else on_scene(job, subject, argument)))
+    job, subject, steps = sys.argv[1:]
+    print(json.dumps(callback(int(subject), int(steps)) if job == "callback" else step(subject, int(steps))))

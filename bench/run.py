@@ -8,7 +8,7 @@ import workloads as w
 from gpu import gpu
 from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, from_python, heading, library, milliseconds, motes,
                      native_peer, rate, row, scene_file, timing_of)
-from survey.ranking import survey
+from survey import survey
 
 THREADS = sorted({1, CORES})
 

@@ -28,12 +28,12 @@ class Window:
     """Open once it has drawn its first frame."""
 
     def __init__(self, *arguments: Any, **variables: str) -> None:
-        self.environment = os.environ | {"DISPLAY": display(), "XDG_SESSION_TYPE": "x11"} | variables
+        environment = os.environ | {"DISPLAY": display(), "XDG_SESSION_TYPE": "x11"} | variables
         self.state_file = Path(SCRATCH.name) / "state.json"
         self.state_file.unlink(missing_ok=True)
         start = time.perf_counter()
         self.process = subprocess.Popen([BUILD / "motes", *map(str, arguments), "--state-file", self.state_file],
-                                        env=self.environment)
+                                        env=environment)
         self.wait(lambda state: True)
         self.first_frame = time.perf_counter() - start
 
@@ -50,10 +50,6 @@ class Window:
                 return dict(state)
             time.sleep(0.002)
         sys.exit("the window closed")
-
-    def press(self, key: str) -> None:
-        subprocess.run(["xdotool", "search", "--class", "motes", "windowfocus", "--sync", "key", "--delay", "0", key],
-                       env=self.environment, check=True)
 
     def rates(self, seconds: float) -> tuple[float, float]:
         """Frames a second and the share of a core used, after as long again to settle."""

@@ -7,18 +7,8 @@
 
 int main(int argc, char** argv) {
     using namespace peers;
-    const std::map<std::string_view, Result (*)(std::size_t, int)> all{{"odeint", stars_odeint},
-                                                                       {"objects", stars_objects},
-                                                                       {"eigen", sheet_eigen},
-                                                                       {"mesh", mesh_of_springs},
-                                                                       {"random", random_springs},
-                                                                       {"operations", multiply_adds},
-                                                                       {"roots", roots},
-                                                                       {"divisions", divisions},
-                                                                       {"passes", passes},
-                                                                       {"fresh_bytes", fresh_bytes},
-                                                                       {"printed", printed_numbers},
-                                                                       {"parsed", parsed_numbers}};
+    const std::map<std::string_view, Result (*)(std::size_t, int)> all{
+        {"odeint", stars_odeint}, {"objects", stars_objects}, {"eigen", sheet_eigen}};
     const auto peer = argc == 4 ? all.find(argv[1]) : all.end();
     if (peer == all.end()) return std::fputs("usage: motes_peers NAME SIZE STEPS\n", stderr), 2;
     const Result result = peer->second(std::atol(argv[2]), std::atoi(argv[3]));

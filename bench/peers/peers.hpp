@@ -14,17 +14,6 @@ struct Result {
 Result stars_odeint(std::size_t count, int steps);
 Result stars_objects(std::size_t count, int steps);
 Result sheet_eigen(std::size_t side, int steps);
-Result mesh_of_springs(std::size_t count, int steps);
-Result random_springs(std::size_t count, int steps);
-
-// Each of these does its thing `count` times `steps` times. A pass reads and writes six floats.
-Result multiply_adds(std::size_t count, int steps);
-Result roots(std::size_t count, int steps);
-Result divisions(std::size_t count, int steps);
-Result passes(std::size_t count, int steps);
-Result fresh_bytes(std::size_t count, int steps);
-Result printed_numbers(std::size_t count, int steps);
-Result parsed_numbers(std::size_t count, int steps);
 
 template <class Work>
 double timed(const Work& work) {

@@ -1,1 +1,0 @@
-"""Every part of a scene, through every interface, against the machine's floor."""
