@@ -5,8 +5,8 @@
 namespace motes {
 
 struct CompareOptions {
-    Texts integrators = {};            ///< None for all.
-    std::optional<double> until = {};  ///< The scene's `duration` if unset.
+    IntegratorChoices integrators = {};  ///< None for all of integrators_of(scene).
+    std::optional<double> until = {};    ///< The scene's `duration` if unset.
     int threads = 0;
     /// Called with the share that is done. It may throw to cancel.
     std::function<void(double)> on_progress = {};
@@ -34,6 +34,7 @@ struct Comparison {
 
     std::vector<Trial> convergence = {};  ///< Over fixed steps.
     std::vector<Trial> work = {};         ///< The same, but over tolerances for an adaptive integrator.
+    Integrator integrator = {};           ///< Whose colour the plots take.
 };
 
 /// Runs the same particles under each integrator against rk45 at a tight tolerance. A system of more than a thousand

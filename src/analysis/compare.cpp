@@ -51,6 +51,11 @@ Vec3 first_middle(const std::vector<Simulation>& states, std::size_t system) {
     return Vec3(0);
 }
 
+/// In evaluations of a simple force by the kernels. A step that runs as written may be one in Python.
+double affordable_work(Integrator::Method method) {
+    return method == Integrator::Method::as_written ? 1e6 : method == Integrator::Method::implicit ? 2e7 : 1e8;
+}
+
 class Laboratory {
 public:
     Laboratory(Scene scene, const CompareOptions& options) : scene_(std::move(scene)), options_(options) {
@@ -89,7 +94,7 @@ public:
 
     Comparison measure(const Integrator& integrator, double share_done) {
         share_done_ = share_done;
-        Comparison row{integrator.name};
+        Comparison row{.name = integrator.name, .integrator = integrator};
         Scene scene = scene_;
         for (System& system : scene.systems) system.integrator = integrator;
         run_as_given(scene, row);
@@ -103,8 +108,10 @@ public:
         refine(scene, row);
         // What was measured overrules a warning that the order would fall.
         const bool keeps_order = row.exact || std::round(row.order.value_or(0)) >= integrator.order;
+        const bool is_suspect = integrator.method == Integrator::Method::as_written || integrator.order == 0;
         for (const System& system : scene.systems) {
-            if (row.note.empty() && !keeps_order && !system.notes().empty()) row.note = system.notes().back();
+            const Texts notes = system.notes();
+            if (!notes.empty() && (is_suspect || !keeps_order) && row.note.empty()) row.note = notes.front();
         }
         const bool has_contact =
             std::ranges::any_of(scene.systems, [](const System& system) { return !system.colliders.empty(); });
@@ -182,10 +189,9 @@ private:
 
     /// Halves the step until the slope of the error settles, or the error meets rounding, or the work grows too great.
     void refine(Scene scene, Comparison& row) const {
-        const bool implicit = scene.systems.front().integrator.method == Integrator::Method::implicit;
+        const double affordable = affordable_work(scene.systems.front().integrator.method);
         const double own_steps = end_ / scene_.real("dt");
-        const double most_steps =
-            std::max(std::min(std::max(256 * own_steps, 1e6), (implicit ? 2e7 : 1e8) / step_cost_), 28.0);
+        const double most_steps = std::max(std::min(std::max(256 * own_steps, 1e6), affordable / step_cost_), 28.0);
         row.exact = true;
         std::vector<double> slopes;  // between successive trials that are neither rounding nor wild
         for (int level = 0; std::ldexp(7, level) <= most_steps; ++level) {
@@ -229,8 +235,8 @@ private:
 }  // namespace
 
 std::vector<Comparison> compare(const Scene& scene, const CompareOptions& options) {
-    std::vector<Integrator> integrators = options.integrators.empty() ? Integrator::all() : std::vector<Integrator>{};
-    for (const std::string& name : options.integrators) integrators.push_back(Integrator::named(name));
+    const std::vector<Integrator> integrators =
+        options.integrators.empty() ? integrators_of(scene) : options.integrators.in(scene);
     const Abandonment abandonment(options.abandoned);
     Laboratory laboratory(scene, options);
     std::vector<Comparison> rows;

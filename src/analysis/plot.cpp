@@ -34,8 +34,8 @@ std::vector<Plot> plots_of(const std::vector<Comparison>& rows) {
     Plot work{"Work and precision", "force evaluations", "RMS error (m)", true, true, true};
     for (const Comparison& row : rows) {
         const std::string order = row.exact ? ": exact" : row.order ? fmt::format(": order {:.2f}", *row.order) : "";
-        convergence.series.push_back({row.name + order, Integrator::named(row.name)});
-        work.series.push_back({row.name, Integrator::named(row.name)});
+        convergence.series.push_back({row.name + order, row.integrator});
+        work.series.push_back({row.name, row.integrator});
         for (const Trial& trial : row.convergence)
             convergence.series.back().points.emplace_back(trial.step, trial.error);
         for (const Trial& trial : row.work)

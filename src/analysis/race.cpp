@@ -1,18 +1,26 @@
 #include "motes/race.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
+#include "integrators/roster.hpp"
 #include "motes/limits.hpp"
 
 namespace motes {
 
 Scene Race::applied_to(Scene scene) const {
-    if (integrators.empty()) return scene;
+    if (integrators.empty()) {
+        Roster roster(scene);
+        for (System& system : scene.systems) system.integrator = roster.add(system.integrator);
+        return scene;
+    }
+    const std::vector<Integrator> entrants = integrators.in(scene);
     const std::vector<System> originals = std::exchange(scene.systems, {});
-    for (const std::string& name : integrators) {
+    for (const Integrator& integrator : entrants) {
         for (std::size_t i = 0; i < originals.size(); ++i) {
             System& system = scene.systems.emplace_back(originals[i]);
-            system.integrator = Integrator::named(name);
+            system.integrator = integrator;
             if (!system.has("stream")) system.set("stream", i);
         }
     }
@@ -21,7 +29,8 @@ Scene Race::applied_to(Scene scene) const {
         std::vector<System*> fixed;
         std::size_t work = 1;
         for (std::size_t runner = i; runner < scene.systems.size(); runner += originals.size()) {
-            if (scene.systems[runner].integrator.method != Integrator::Method::fixed_step) continue;
+            const Integrator::Method method = scene.systems[runner].integrator.method;
+            if (method == Integrator::Method::adaptive || method == Integrator::Method::implicit) continue;
             fixed.push_back(&scene.systems[runner]);
             work = std::lcm(work, fixed.back()->evaluations_per_step());
         }

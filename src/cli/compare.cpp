@@ -31,8 +31,11 @@ void print_json(const std::vector<Comparison>& rows) {
 }
 
 void print_table(const std::vector<Comparison>& rows) {
+    std::size_t width = 17;
+    for (const Comparison& row : rows) width = std::max(width, row.name.size() + 1);
     for (const Texts& cells : table_of(rows, true)) {
-        fmt::print("{:17}{:>6}{:>12}{:>14}{:>19}{:>10}\n", cells[0], cells[1], cells[2], cells[3], cells[4], cells[5]);
+        fmt::print("{:{}}{:>6}{:>12}{:>14}{:>19}{:>10}\n", cells[0], width, cells[1], cells[2], cells[3], cells[4],
+                   cells[5]);
     }
     if (std::ranges::any_of(rows, [](const Comparison& row) { return !row.exact && !row.order; })) {
         fmt::print("An order of - means that no range of steps above rounding showed a steady one.\n");

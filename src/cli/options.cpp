@@ -126,15 +126,15 @@ private:
 
     void add_scene_options() {
         app_.add_option("scene,--input", o_.scene,
-                        "A .toml file, a file in the course format, or a built-in scene's name.")
+                        "A .toml file, a file in the course format, a .motes checkpoint, or a built-in scene's name.")
             ->type_name("")
             ->required(!o_.command.empty());
         group_ = "Overriding the scene";
         add_override("--dt", "S", Scene(), "dt", o_.scene_overrides);
         add_override("--seed", "N", Scene(), "seed", o_.scene_overrides);
         add_override("--precision", "float|double", Scene(), "precision", o_.scene_overrides);
-        add("--integrator", "NAME", "For every system.",
-            [this](const std::string& name) { o_.integrator = Integrator::named(lower_case(name)).name; });
+        add("--integrator", "NAME", "For every system: a built-in one, or the scene's own.",
+            [this](const std::string& name) { o_.integrator = name; });
         add_number<double>("--scale", "K", "Multiply the number of particles.", o_.scale, positive);
         group_ = "Running";
     }
@@ -149,14 +149,14 @@ private:
 
     void add_integrators(const std::string& help) {
         add("--integrators", "A,B,C", help, [this](const std::string& list) {
-            for (std::string name : CLI::detail::split(lower_case(list), ','))
-                o_.race.integrators.push_back(Integrator::named(CLI::detail::trim(name)).name);
+            for (std::string name : CLI::detail::split(list, ','))
+                o_.race.integrators.push_back(CLI::detail::trim(name));
         });
     }
 
     void add_compare_options() {
         add_until();
-        add_integrators("The rows. The default is all.");
+        add_integrators("The rows. The default is all, with the scene's own.");
         group_ = "Output";
         add_override("--palette", "classic|safe", View(), "palette", o_.view_overrides);
         add_flag("--json", o_.json, "Print JSON instead of a table.");
@@ -180,7 +180,7 @@ private:
         if (o_.command.empty()) return;
         group_ = "Output";
         add("-o,--out", "FILE",
-            o_.command == "run" ? ".csv, .ply, .vtu, .pvd, or - for CSV on standard output."
+            o_.command == "run" ? ".csv, .ply, .vtu, .pvd, .motes for a checkpoint, or - for CSV on standard output."
                                 : ".png, a pattern such as f%04d.png, .gif or .mp4.",
             [this](const std::string& path) { o_.out = path; });
         add_number<std::int64_t>("--every", "N", "Write every Nth step, from step 0.", o_.every, {1, 1e15});
@@ -252,9 +252,11 @@ void Options::adjust(Scene& target) const {
         target.view.set(key, value);
         if (key == "speed") target.view.set("refresh", {});
     }
-    for (System& system : target.systems) {
-        if (!integrator.empty()) system.integrator = Integrator::named(integrator);
+    if (integrator) {
+        const Integrator chosen = integrator_named(target, *integrator);
+        for (System& system : target.systems) system.integrator = chosen;
     }
+    race.integrators.in(target);  // refuses an unknown name before a window opens
     if (scale != 1) target.scale_particles(scale);
     target.validate();
 }

@@ -12,7 +12,7 @@ struct Options {
     std::string scene;
     Assignments scene_overrides;
     Assignments view_overrides;
-    std::string integrator;
+    std::optional<std::string> integrator;
     double scale = 1;
 
     std::optional<double> until;

@@ -8,6 +8,7 @@
 
 #include "engine/rehearsal.hpp"
 #include "engine/stiffness.hpp"
+#include "integrators/symplectic_euler.hpp"
 #include "motes/limits.hpp"
 
 namespace motes {
@@ -58,6 +59,14 @@ bool grows(const Tableau& tableau, const Mode& mode, double h, double factor = 1
 double rate_of(const Mode& mode) { return std::max({std::sqrt(mode.omega_squared), mode.damping, mode.turning}); }
 
 bool has_fixed_step(const System& system) { return system.integrator.method == Integrator::Method::fixed_step; }
+
+bool runs_as_written(const System& system) { return system.integrator.method == Integrator::Method::as_written; }
+
+/// Nothing is known of the stability of a step that is no tableau. It gets the substeps of the simplest stable method.
+System with_stand_in(System system) {
+    system.integrator = SymplecticEulerIntegrator();
+    return system;
+}
 
 double longest_step(const Tableau& tableau, const Mode& mode) {
     if (rate_of(mode) == 0) return forever;
@@ -129,11 +138,13 @@ bool blows_up(const Scene& scene, const System& system, const Stepping& stepping
 }  // namespace
 
 std::size_t automatic_substeps(const System& system, double dt) {
+    if (runs_as_written(system)) return automatic_substeps(with_stand_in(system), dt);
     if (!has_fixed_step(system)) return 1;
     return margined_substeps(system.integrator.tableau, Stiffness::of_system(system, dt).bound(), dt);
 }
 
 std::size_t default_substeps(const Scene& scene, const System& system) {
+    if (runs_as_written(system)) return default_substeps(scene, with_stand_in(system));
     if (!has_fixed_step(system) || std::ranges::none_of(system.generators, brings_stiffness)) return 1;
     const double dt = scene.real("dt");
     Stepping stepping{system.integrator.tableau, dt, scene.real("duration")};

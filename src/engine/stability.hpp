@@ -11,7 +11,7 @@ std::size_t automatic_substeps(const System& system, double dt);
 std::size_t default_substeps(const Scene& scene, const System& system);
 
 /// The longest substep at which the fastest motion stays bounded, however the springs come to lie: infinite if there
-/// is no limit, and 0 if it grows at any step.
+/// is no limit or none is known, and 0 if it grows at any step.
 double stable_step(const System& system, double dt);
 /// Whether the integrator's error at least doubles some motion of the starting system within the scene's duration.
 bool is_unstable(const Scene& scene, const System& system, std::size_t substeps);

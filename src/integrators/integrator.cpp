@@ -81,6 +81,7 @@ void Integrator::fill_in() {
     if (order_with_velocity == unknown_order) order_with_velocity = std::min(order, measured.order_with_velocity);
     evaluations_ = measured.evaluations;
     if (name.empty()) name = default_name;
+    if (safe_color == IntegratorFields().safe_color) safe_color = color;
     give_free_colors(*this, all());
 }
 
@@ -105,6 +106,8 @@ void Integrator::check() const {
     if (method == Method::as_written)
         throw InputError("an integrator that runs as written needs a subclass with a step", "integrator");
     tableau.check();
+    if (method == Method::adaptive && tableau.error.velocity.empty())
+        throw InputError("an adaptive integrator needs the weights of an embedded method", "integrator");
 }
 
 bool Integrator::operator==(const Integrator& other) const {

@@ -30,14 +30,15 @@ std::string letters_and_digits(std::string_view name) {
 }
 
 const Integrator* find_in(const std::vector<Integrator>& integrators, std::string_view name) {
-    const auto exact = std::ranges::find(integrators, name, &Integrator::name);
-    if (exact != integrators.end()) return &*exact;
-    const std::string wanted = letters_and_digits(name);
-    const auto loose = std::ranges::find_if(integrators, [&](const Integrator& integrator) {
-        return letters_and_digits(integrator.name) == wanted ||
-               std::ranges::count(integrator.aliases, wanted, letters_and_digits) > 0;
-    });
-    return loose != integrators.end() ? &*loose : nullptr;
+    const std::string letters = letters_and_digits(name);
+    const Integrator* found = nullptr;
+    for (const Integrator& integrator : integrators) {
+        if (integrator.name == name) return &integrator;
+        if (letters_and_digits(integrator.name) == letters) found = &integrator;
+        if (found == nullptr && std::ranges::count(integrator.aliases, letters, letters_and_digits) > 0)
+            found = &integrator;
+    }
+    return found;
 }
 
 const Integrator& named_in(const std::vector<Integrator>& integrators, std::string_view name) {
@@ -45,6 +46,12 @@ const Integrator& named_in(const std::vector<Integrator>& integrators, std::stri
     Texts known;
     for (const Integrator& integrator : integrators) known.push_back(integrator.name);
     throw unknown_word("integrator", name, known, "integrator");
+}
+
+/// Such as a built-in one that was given another colour.
+bool is_another_look_of(const Integrator& a, const Integrator& b) {
+    return a.name == b.name && a.method == b.method && a.method != Integrator::Method::as_written &&
+           a.tableau == b.tableau;
 }
 
 /// Pale, unlike the built-in colours. Each hue lies a golden angle on from the last.
@@ -68,10 +75,11 @@ const Integrator& Integrator::named(std::string_view name) { return named_in(all
 bool Integrator::is_built_in() const { return std::ranges::find(all(), *this) != all().end(); }
 
 void give_free_colors(Integrator& integrator, const std::vector<Integrator>& others) {
-    for (const auto color : {&Integrator::color, &Integrator::safe_color}) {
-        for (std::size_t i = 0; std::ranges::count(others, integrator.*color, color) > 0; ++i)
-            integrator.*color = own_color(i);
-    }
+    const auto looks_the_same = [&](const Integrator& other) {
+        return other.color == integrator.color && other.safe_color == integrator.safe_color;
+    };
+    for (std::size_t i = 0; std::ranges::any_of(others, looks_the_same); ++i)
+        integrator.color = integrator.safe_color = own_color(i);
 }
 
 Roster::Roster(const Scene& scene) {
@@ -79,9 +87,10 @@ Roster::Roster(const Scene& scene) {
     for (const System& system : scene.systems) add(system.integrator);
 }
 
-Integrator Roster::add(const Integrator& integrator) {
+const Integrator& Roster::add(const Integrator& integrator) {
     for (std::size_t i = 0; i < listed_.size(); ++i) {
         if (integrator == given_[i] || integrator == listed_[i]) return listed_[i];
+        if (is_another_look_of(integrator, listed_[i])) return integrator;
     }
     Integrator own = integrator;
     const std::string name = own.name.empty() ? default_name : own.name;

@@ -9,8 +9,9 @@
 namespace motes {
 
 inline constexpr const char* default_name = "own";
+inline constexpr std::size_t most_own_integrators = 1000;  ///< In a scene file.
 
-/// Replaces each of its colours that one of `others` has.
+/// Replaces its colours if one of `others` has the same.
 void give_free_colors(Integrator& integrator, const std::vector<Integrator>& others);
 
 /// The integrators of a scene, with names and colours that tell them apart.
@@ -20,9 +21,10 @@ public:
     Roster() = default;
     explicit Roster(const Scene& scene);
 
-    /// Returns it as it is listed: with a number after a name that is taken, and in a free colour.
-    Integrator add(const Integrator& integrator);
-    /// A name as it is written comes first; then aliases, and other spellings such as "Runge-Kutta".
+    /// Returns it as it is listed: with a number after a name that is taken, and in a free colour. The
+    /// reference lasts until the next call.
+    const Integrator& add(const Integrator& integrator);
+    /// A name as it is written comes first, then other spellings such as "RK-4", and then aliases.
     const Integrator* find(std::string_view name) const;
     /// Throws InputError if there is none.
     const Integrator& named(std::string_view name) const;

@@ -15,9 +15,9 @@ namespace {
 
 double sum(const std::vector<double>& weights) { return std::accumulate(weights.begin(), weights.end(), 0.0); }
 
-/// Other weights would not even follow a constant slope. The margin allows for coefficients copied to a few digits.
+/// Other weights would not even follow a constant slope.
 void require_sum_of_one(const std::vector<double>& weights, std::string_view what, std::string_view key) {
-    if (std::abs(sum(weights) - 1) <= 1e-6) return;
+    if (std::abs(sum(weights) - 1) <= Butcher::typing_margin) return;
     throw InputError(fmt::format("the {} must sum to 1, not {}", what, sum(weights)), std::string(key));
 }
 

@@ -1,12 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "generators/bodies.hpp"
+#include "integrators/roster.hpp"
 #include "io/text.hpp"
 #include "motes/image.hpp"
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"
+#include "scene/tableau_keys.hpp"
 #include "scene/toml_library.hpp"
 
 namespace motes {
@@ -69,19 +72,34 @@ const toml::node& place_of(const toml::node& node, const std::string& key) {
     return node;
 }
 
+/// The keys of an [[integrator]] other than its tableau's.
+std::shared_ptr<const Schema> integrator_schema() {
+    const IntegratorFields unset;
+    return std::make_shared<Schema>(Schema{"integrator",
+                                           "",
+                                           {{"name", Kind::text, ""},
+                                            {"help", Kind::text, ""},
+                                            {"color", Kind::color, unset.color, "", "", not_negative},
+                                            {"safe_color", Kind::color, unset.safe_color, "", "", not_negative}}});
+}
+
 class TomlReader {
 public:
     TomlReader(const std::filesystem::path& path, Texts* notes) : path_(path), notes_(notes) {}
 
     Scene read_scene(const toml::table& table) const {
         Scene scene;
-        read_settings(table, scene, {"system", "view"});
+        read_settings(table, scene, {"system", "view", "integrator"});
         if (const toml::node* view = table.get("view")) read_settings(as_table(*view, "view"), scene.view, {});
+        Roster roster;
+        for (const toml::table* own : integrator_tables(table))
+            scene.integrators.push_back(read_integrator(*own, roster));
         const auto systems = tables_of(table, "system");
         if (systems.empty()) fail(table, "the scene has no [[system]]");
         if (systems.size() > limits::systems)
             fail(table, fmt::format("a scene takes at most {} systems", limits::systems));
-        for (const toml::table* system : systems) scene.systems.push_back(read_system(*system));
+        scene.systems.reserve(systems.size());
+        for (const toml::table* system : systems) scene.systems.push_back(read_system(*system, roster));
         return scene;
     }
 
@@ -119,9 +137,9 @@ private:
         return tables;
     }
 
-    std::string word_of(const toml::table& table, const std::string& key) const {
+    std::string name_of(const toml::table& table, const std::string& key) const {
         if (!table[key].is_string()) fail(place_of(table, key), fmt::format("'{}' must be a name in quotes", key));
-        return lower_case(table[key].as_string()->get());
+        return table[key].as_string()->get();
     }
 
     /// Sets every key but those in `others`, which the caller reads.
@@ -149,7 +167,7 @@ private:
     template <class Part>
     Part make_part(const toml::table& table, std::string_view what) const {
         if (!table.contains("type")) fail(table, fmt::format("this {} needs the key 'type'", what));
-        const std::string type = word_of(table, "type");
+        const std::string type = lower_case(name_of(table, "type"));
         return within(table, [&] { return Part(type); });
     }
 
@@ -191,12 +209,60 @@ private:
         return force;
     }
 
-    System read_system(const toml::table& table) const {
+    std::vector<double> numbers_of(const toml::node& node, const std::string& complaint) const {
+        if (!node.is_array()) fail(node, complaint);
+        std::vector<double> numbers;
+        for (const toml::node& item : *node.as_array()) {
+            numbers.push_back(number_in(item).value_or(forever));
+            if (!std::isfinite(numbers.back())) fail(item, complaint);
+        }
+        return numbers;
+    }
+
+    /// Unlike the lists of other keys, a tableau's rows differ in length.
+    Rows rows_of(const toml::node& node, const std::string& key) const {
+        if (!is_matrix_key(key)) return {numbers_of(node, fmt::format("'{}' must be a list of finite numbers", key))};
+        const std::string complaint = fmt::format("'{}' must be rows of finite numbers, such as [[0.5], [0, 1]]", key);
+        if (!node.is_array()) fail(node, complaint);
+        Rows rows;
+        for (const toml::node& row : *node.as_array()) rows.push_back(numbers_of(row, complaint));
+        return rows;
+    }
+
+    std::vector<const toml::table*> integrator_tables(const toml::table& scene) const {
+        if (scene["integrator"].is_string())
+            fail(*scene.get("integrator"),
+                 "'integrator' chooses a method only in a [[system]]; [[integrator]] defines one");
+        auto tables = tables_of(scene, "integrator");
+        if (tables.size() > most_own_integrators)
+            fail(*tables[most_own_integrators],
+                 fmt::format("a scene takes at most {} integrators", most_own_integrators));
+        return tables;
+    }
+
+    Integrator read_integrator(const toml::table& table, Roster& roster) const {
+        Settings look(integrator_schema());
+        read_settings(table, look, tableau_key_names);
+        IntegratorFields fields{look.text("name"), look.text("help"), look.vector("color"), look.vector("safe_color")};
+        if (fields.name.empty()) fail(place_of(table, "name"), "this integrator needs a 'name'");
+        if (std::ranges::count(roster.listed(), fields.name, &Integrator::name) > 0)
+            fail(place_of(table, "name"),
+                 fmt::format("there is already an integrator named {}", in_message(fields.name)));
+        TableauKeys keys;
+        for (const std::string& key : tableau_key_names) {
+            if (const toml::node* node = table.get(key)) keys[key] = rows_of(*node, key);
+        }
+        fields.tableau = within(table, [&] { return tableau_from(keys); });
+        if (!fields.tableau.error.velocity.empty()) fields.method = Integrator::Method::adaptive;
+        return roster.add(fields);
+    }
+
+    System read_system(const toml::table& table, const Roster& roster) const {
         System system;
         read_settings(table, system, {"integrator", "generator", "force", "collider", "constraint"});
         if (table.contains("integrator")) {
-            const std::string name = word_of(table, "integrator");
-            system.integrator = within(table, [&] { return Integrator::named(name); });
+            const std::string name = name_of(table, "integrator");
+            system.integrator = within(table, [&] { return roster.named(name); });
         }
         for (const auto* part : tables_of(table, "generator")) system.generators.push_back(read_generator(*part));
         for (const auto* part : tables_of(table, "force")) system.forces.push_back(read_force(*part));

@@ -6,7 +6,9 @@
 
 #include "forces/force_types.hpp"
 #include "generators/bodies.hpp"
+#include "integrators/roster.hpp"
 #include "motes/scene_file.hpp"
+#include "scene/tableau_keys.hpp"
 #include "scene/toml_library.hpp"
 #include "scene/toml_text.hpp"
 
@@ -60,6 +62,10 @@ Value unwritten_value(const Generator& generator, const Parameter& parameter) {
     return generator.needs_loading() ? parameter.initial : List();
 }
 
+[[noreturn]] void refuse_code(std::string_view what, std::string_view name, std::string_view cause = {}) {
+    throw InputError(fmt::format("the {} '{}' is code, which a scene file cannot hold{}", what, name, cause));
+}
+
 class TomlWriter {
 public:
     explicit TomlWriter(const std::filesystem::path& folder) : folder_(folder) {}
@@ -72,7 +78,11 @@ public:
             text += "\n[view]\n";
             write_keys(scene.view);
         }
-        for (const System& system : scene.systems) write_system(system);
+        Roster roster(scene);
+        for (const Integrator& integrator : roster.listed()) {
+            if (!integrator.is_built_in()) write_integrator(integrator);
+        }
+        for (const System& system : scene.systems) write_system(system, roster.add(system.integrator).name);
     }
 
 private:
@@ -99,14 +109,35 @@ private:
         write_keys(part);
     }
 
-    void write_system(const System& system) {
-        text += fmt::format("\n[[system]]\nintegrator = {}\n", in_quotes(system.integrator.name));
+    void write_integrator(const Integrator& integrator) {
+        if (integrator.method == Integrator::Method::as_written)
+            refuse_code("integrator", integrator.name, ": it is no tableau, because " + integrator.why_as_written());
+        if (integrator.method == Integrator::Method::implicit)
+            refuse_code("integrator", integrator.name, ": it is implicit, and has no built-in name");
+        integrator.check();
+        text += fmt::format("\n[[integrator]]\nname = {}\n", in_quotes(integrator.name));
+        if (!integrator.help.empty()) text += fmt::format("help = {}\n", in_quotes(integrator.help));
+        text += fmt::format("color = {}\n", toml_text(integrator.color));
+        if (integrator.safe_color != integrator.color)
+            text += fmt::format("safe_color = {}\n", toml_text(integrator.safe_color));
+        Tableau tableau = integrator.tableau;
+        if (integrator.method != Integrator::Method::adaptive) tableau.error = {};
+        const auto row_text = [](const std::vector<double>& row) { return toml_text(List(row)); };
+        for (const auto& [key, rows] : keys_of(tableau)) {
+            const std::string lists = joined(rows, row_text);
+            text += fmt::format("{} = {}\n", key, is_matrix_key(key) ? "[" + lists + "]" : lists);
+        }
+    }
+
+    void write_system(const System& system, const std::string& integrator) {
+        text += fmt::format("\n[[system]]\nintegrator = {}\n", in_quotes(integrator));
         write_keys(system);
-        for (const Generator& generator : system.generators) write_part("[[system.generator]]", generator);
+        for (const Generator& generator : system.generators) {
+            if (generator.is_own()) refuse_code("generator", generator.type());
+            write_part("[[system.generator]]", generator);
+        }
         for (const Force& force : system.forces) {
-            if (!is_built_in(*force)) {
-                throw InputError(fmt::format("the force '{}' is code, which a scene file cannot hold", force->type()));
-            }
+            if (!is_built_in(*force)) refuse_code("force", force->type());
             write_part("[[system.force]]", *force);
             if (force->region) write_part("[system.force.region]", *force->region);
             if (force->exclude) write_part("[system.force.exclude]", *force->exclude);

@@ -69,6 +69,7 @@ void carry(const System& before, const System& after, System& target) {
 void carry_changes(const Scene& before, const Scene& after, Scene& target) {
     carry(before, after, target);
     carry_changes(before.view, after.view, target.view);
+    if (after.integrators != before.integrators) target.integrators = after.integrators;
     carry_parts(before.systems, after.systems, target.systems);
 }
 

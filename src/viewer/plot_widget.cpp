@@ -1,4 +1,5 @@
 #include "viewer/plot_widget.hpp"
+#include "viewer/fonts.hpp"
 
 #include <fmt/format.h>
 
@@ -118,6 +119,7 @@ private:
 
     void flow(ImVec2& cursor, float left, float right, const std::string& words, ImU32 color) const {
         if (words.empty()) return;
+        load_letters_of(words);
         const float width = ImGui::CalcTextSize(words.c_str()).x;
         if (cursor.x + width > right && cursor.x > left) cursor = {left, cursor.y + em(1.1)};
         text(cursor, 0, words, color);

@@ -18,15 +18,24 @@ void say(const std::string& text) { std::fprintf(stderr, "motes: %s\n", text.c_s
 void save_edits(const Document& document, const std::string& name) {
     Scene scene = document.own_scene();
     std::size_t left_out = 0;
-    for (System& system : scene.systems)
+    const auto is_code = [](const Integrator& integrator) {
+        return integrator.method == Integrator::Method::as_written;
+    };
+    left_out += std::erase_if(scene.integrators, is_code);
+    for (System& system : scene.systems) {
         left_out += std::erase_if(system.forces, [](const Force& force) { return !is_built_in(*force); });
+        left_out += std::erase_if(system.generators, [](const Generator& generator) { return generator.is_own(); });
+        if (!is_code(system.integrator)) continue;
+        system.integrator = System().integrator;
+        ++left_out;
+    }
     std::error_code ignored;
     for (const fs::path& folder : {document.path().parent_path(), fs::path(), fs::temp_directory_path(ignored)}) {
         try {
             const fs::path path = fs::absolute(unused_path(folder / name, ".toml"));
             save_scene(scene, path);
             return say(fmt::format("the unsaved edits are in {}{}", path.string(),
-                                   left_out > 0 ? ", less the forces that are code" : ""));
+                                   left_out > 0 ? ", less the parts that are code" : ""));
         } catch (const std::exception& error) {
             say(error.what());
         }

@@ -1,24 +1,45 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "render/colors.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace motes {
+namespace {
+
+void tick_runners(UiState& ui, IntegratorChoices& runners) {
+    const Application& application = ui.application;
+    Roster roster = roster_of(ui);
+    const std::vector<Integrator> offered = roster.listed();
+    const float column = share_of_row(2);
+    for (std::size_t i = 0; const Integrator& integrator : offered) {
+        const auto is_this = [&](const IntegratorChoice& runner) {
+            const Integrator* listed =
+                runner.integrator() ? &roster.add(*runner.integrator()) : roster.find(runner.name());
+            return listed != nullptr && listed->name == integrator.name;
+        };
+        if (i++ % 2 == 1) ImGui::SameLine(column);
+        bool runs = std::ranges::any_of(runners, is_this);
+        ImGui::PushStyleColor(ImGuiCol_Text, packed(readable(integrator_color(integrator, application.view))));
+        const bool changed = checkbox(ui, literal(integrator.name), runs);
+        ImGui::PopStyleColor();
+        tooltip(integrator.help);
+        if (!changed) continue;
+        // A runner that is given by name follows the file when that is reloaded.
+        const bool is_in_file = std::ranges::count(application.document.scene().integrators, integrator) > 0;
+        if (runs) runners.push_back(is_in_file ? IntegratorChoice(integrator.name) : IntegratorChoice(integrator));
+        if (!runs) std::erase_if(runners, is_this);
+    }
+}
+
+}  // namespace
 
 void draw_lab_tab(UiState& ui) {
     Application& application = ui.application;
     Race race = application.race();
     paragraph("Tick integrators to race the same particles.");
-    const float column = share_of_row(2);
-    for (std::size_t i = 0; const Integrator& integrator : Integrator::all()) {
-        if (i++ % 2 == 1) ImGui::SameLine(column);
-        bool runs = std::ranges::count(race.integrators, integrator.name) > 0;
-        ImGui::PushStyleColor(ImGuiCol_Text, packed(readable(integrator_color(integrator, application.view))));
-        if (checkbox(ui, integrator.name, runs))
-            runs ? race.integrators.push_back(integrator.name) : void(std::erase(race.integrators, integrator.name));
-        ImGui::PopStyleColor();
-        tooltip(integrator.help);
-    }
+    tick_runners(ui, race.integrators);
     row_label("equal", "With equal force evaluations, a cheaper method takes more substeps.");
     if (combo(ui, "equal", race.equal_work ? "force evaluations" : "step", {"step", "force evaluations"}))
         race.equal_work = !race.equal_work;

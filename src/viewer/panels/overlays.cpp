@@ -76,12 +76,12 @@ void draw_halt(UiState& ui, const Halt& halt) {
     }
     if (!application.race().integrators.empty() || halt.failure.system >= application.document.draft.systems.size())
         return;
-    const char* other =
-        reply.frame.scene->systems[halt.failure.system].integrator.name == "implicit_euler" ? "rk45" : "implicit_euler";
+    const bool was_implicit =
+        reply.frame.scene->systems[halt.failure.system].integrator.method == Integrator::Method::implicit;
+    const Integrator& other = Integrator::named(was_implicit ? "rk45" : "implicit_euler");
     ImGui::SameLine();
-    if (button(ui, fmt::format("Rewind with {}", other))) {
-        rewind_with(application,
-                    [&](Scene& scene) { scene.systems[halt.failure.system].integrator = Integrator::named(other); });
+    if (button(ui, fmt::format("Rewind with {}", other.name))) {
+        rewind_with(application, [&](Scene& scene) { scene.systems[halt.failure.system].integrator = other; });
     }
 }
 

@@ -40,13 +40,18 @@ bool text_field(UiState& ui, const std::string& name, std::string& text, const c
     return finished;
 }
 
-std::optional<std::string> combo(UiState& ui, const std::string& name, const std::string& current, const Texts& choices,
-                                 const Texts& tips) {
+namespace {
+
+/// If the list is open, list_choices() must follow.
+bool begin_combo(UiState& ui, const std::string& name, const std::string& current) {
+    if (ImGui::BeginCombo(("##" + name).c_str(), literal(current).c_str(), ImGuiComboFlags_HeightLarge)) return true;
+    ui.name_last_item(name);
+    return false;
+}
+
+std::optional<std::string> list_choices(UiState& ui, const std::string& name, const std::string& current,
+                                        const Texts& choices, const Texts& tips) {
     std::optional<std::string> chosen;
-    if (!ImGui::BeginCombo(("##" + name).c_str(), literal(current).c_str(), ImGuiComboFlags_HeightLarge)) {
-        ui.name_last_item(name);
-        return chosen;
-    }
     for (std::size_t i = 0; i < choices.size(); ++i) {
         if (ImGui::Selectable(literal(choices[i]).c_str(), choices[i] == current) && choices[i] != current)
             chosen = choices[i];
@@ -57,16 +62,34 @@ std::optional<std::string> combo(UiState& ui, const std::string& name, const std
     return chosen;
 }
 
+}  // namespace
+
+std::optional<std::string> combo(UiState& ui, const std::string& name, const std::string& current, const Texts& choices,
+                                 const Texts& tips) {
+    return begin_combo(ui, name, current) ? list_choices(ui, name, current, choices, tips) : std::nullopt;
+}
+
 bool integrator_combo(UiState& ui, System& system) {
+    if (!begin_combo(ui, "integrator", system.integrator.name)) return false;
+    Roster roster = roster_of(ui);
+    const std::string current = roster.add(system.integrator).name;
     Texts names;
     Texts tips;
-    for (const Integrator& integrator : Integrator::all()) {
+    for (const Integrator& integrator : roster.listed()) {
         names.push_back(integrator.name);
         tips.push_back(integrator.help);
     }
-    const auto chosen = combo(ui, "integrator", system.integrator.name, names, tips);
-    if (chosen) system.integrator = Integrator::named(*chosen);
+    const auto chosen = list_choices(ui, "integrator", current, names, tips);
+    if (chosen) system.integrator = roster.named(*chosen);
     return chosen.has_value();
+}
+
+Roster roster_of(UiState& ui) {
+    Roster roster(ui.application.document.scene());
+    for (const IntegratorChoice& choice : ui.application.race().integrators) {
+        if (choice.integrator()) roster.add(*choice.integrator());
+    }
+    return roster;
 }
 
 void paragraph(const std::string& text, ImU32 color) {

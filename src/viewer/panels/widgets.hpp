@@ -1,5 +1,6 @@
 #pragma once
 
+#include "integrators/roster.hpp"
 #include "viewer/fonts.hpp"
 #include "viewer/ui_state.hpp"
 
@@ -15,6 +16,8 @@ std::optional<std::string> combo(UiState& ui, const std::string& name, const std
                                  const Texts& tips = {});
 /// Picks a system's integrator. Returns whether it changed.
 bool integrator_combo(UiState& ui, System& system);
+/// The integrators that the panel offers.
+Roster roster_of(UiState& ui);
 
 void tooltip(const std::string& text);
 void paragraph(const std::string& text, ImU32 color = theme::faint_text);
