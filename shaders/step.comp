@@ -1,5 +1,5 @@
-// Takes a launch of steps with a particle in registers, in the order of Stepper::take() on the CPU. integrate(),
-// potential_of() and constrain() come from src/gpu/shader_source.cpp. The compiler drops the loads that they do not use.
+// Takes a launch of steps with a particle in registers. integrate(), potential_of() and CORRECTIONS, the calls of the
+// Plan's passes, come from src/gpu/shader_source.cpp. The compiler drops the loads that they do not use.
 #include "block.glsl"
 
 layout(std430, binding = 1) buffer Counters {
@@ -43,33 +43,44 @@ bool is_finite(Particle p) {
 
 float energy_of(Particle p) { return potential_of(p) + 0.5 * dot(p.v, p.v); }
 
-Particle take(Particle p, float h) {
-    Particle q = integrate(p, h);
-#ifdef CONSERVE_ENERGY
+// The end of the step before any collider or constraint.
+Particle free_flight;
+bool met_collider = false;
+
+void keep_energy(inout Particle q) {
     q.v = with_kinetic_energy(q.v, energy - potential_of(q));
-    Particle free_flight = q;
-#endif
+    free_flight = q;
+}
+
 #ifdef COLLIDERS
+void meet_colliders(Particle p, inout Particle q, float h) {
     Flight flight = Flight(p.x, p.v, q.x, q.v, h, p.size);
     bool near = false;
     for (int i = 0; i < COLLIDERS; ++i) near = near || may_touch(flight, collider_at(i * COLLIDER_NUMBERS));
-    if (near && !out_of_passes) {
-        Path path = collide(flight, 0, COLLIDERS);
-        Particle unhindered = q;
-        q.x = path.x;
-        q.v = path.v;
-#ifdef LIMIT_REBOUNDS
-        float gain = energy_gain(q.v, potential_of(q), unhindered.v, potential_of(unhindered));
-        q.v = with_less_rebound(q.v, unhindered.v, guarded_ratio(gain, rebound_energy(q.v, unhindered.v)));
+    met_collider = near && !out_of_passes;
+    if (!met_collider) return;
+    Path path = collide(flight, 0, COLLIDERS);
+    q.x = path.x;
+    q.v = path.v;
+    out_of_passes = path.left > 0.0;
+    if (path.dead_for >= 0.0) lifespan = clamp(q.age - path.dead_for, 0.0, lifespan);
+}
 #endif
-        out_of_passes = out_of_passes || path.left > 0.0;
-        if (path.dead_for >= 0.0) lifespan = clamp(q.age - path.dead_for, 0.0, lifespan);
-    }
-#endif
-    q = constrain(q);
-#ifdef CONSERVE_ENERGY
+
+void limit_rebounds(inout Particle q) {
+    if (!met_collider) return;
+    float gain = energy_gain(q.v, potential_of(q), free_flight.v, potential_of(free_flight));
+    q.v = with_less_rebound(q.v, free_flight.v, guarded_ratio(gain, rebound_energy(q.v, free_flight.v)));
+}
+
+void record_energy(Particle q) {
     if (q.x != free_flight.x || q.v != free_flight.v) energy = energy_of(q);
-#endif
+}
+
+Particle take(Particle p, float h) {
+    Particle q = integrate(p, h);
+    free_flight = q;
+    CORRECTIONS
     return q;
 }
 

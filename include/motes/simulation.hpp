@@ -3,14 +3,19 @@
 #include <atomic>
 #include <optional>
 
+#include "motes/limits.hpp"
+#include "motes/new_particles.hpp"
 #include "motes/particles.hpp"
 #include "motes/scene.hpp"
 #include "motes/topology.hpp"
 
 namespace motes {
 
+class Archive;
 class Backend;
 class Engine;
+class History;
+class RunState;
 
 struct SimulationOptions {
     int threads = 0;                        ///< 0 for one on each core. The result does not depend on it.
@@ -22,7 +27,8 @@ struct SimulationOptions {
 
     /// For measuring error: keep only about this many particles of each system that draws independent ones. 0 for all.
     std::size_t sample_size = 0;
-    /// For comparing steps: the course's rule emits as if dt were this, so the particles stay the same. 0 for dt.
+    /// For comparing steps: what emits once a step does so as if dt were this, so the particles stay the same. 0 for
+    /// dt.
     double course_dt = 0;
 };
 
@@ -53,20 +59,46 @@ struct Grab {
     Vec3 target;
 };
 struct Release {};
+/// These three are made by the functions of the same names in Simulation.
+struct Emit {
+    std::size_t system;
+    std::shared_ptr<const NewParticles> particles;
+};
+struct Kill {
+    std::size_t system;
+    std::shared_ptr<const std::vector<std::uint64_t>> ids;
+};
+struct Set {
+    std::size_t system;
+    std::shared_ptr<const std::vector<std::uint64_t>> ids;
+    std::shared_ptr<const NewParticles> state;  ///< Its positions and velocities.
+};
+/// How run_until() ends, with a shorter step or by rounding the clock.
+struct EndAt {
+    double time;
+};
 }  // namespace command
-using Command = std::variant<command::Edit, command::MovePointer, command::Grab, command::Release>;
+using Command = std::variant<command::Edit, command::MovePointer, command::Grab, command::Release, command::Emit,
+                             command::Kill, command::Set, command::EndAt>;
+
+struct LoggedCommand {
+    std::int64_t step;
+    Command command;
+};
 
 /// A scene in motion. A copy is a snapshot: it goes on to give the same bits as the original.
 class Simulation {
 public:
     explicit Simulation(Scene scene, SimulationOptions options = {});
+    /// Goes on from the same state and past, with other threads or on another back end, which then replays it too.
+    Simulation(const Simulation& other, SimulationOptions options);
     Simulation(const Simulation& other);
     Simulation(Simulation&& other) noexcept;
     Simulation& operator=(const Simulation& other);
     Simulation& operator=(Simulation&& other) noexcept;
     ~Simulation();
 
-    /// If a coupled force throws, the simulation stays as it was before that step.
+    /// If a coupled force, a generator or an integrator throws, the simulation stays as it was before that step.
     void step(std::int64_t count = 1);
     /// Ends exactly at `time`, with a shorter last step if it must.
     void run_until(double time);
@@ -77,17 +109,29 @@ public:
     /// A refused edit throws InputError and changes nothing. One that does not fit in memory throws RunError, and
     /// halts its system until the next edit.
     void apply(const Command& command);
-    /// Back to time 0, under the present scene.
+    /// Adds particles, and returns their ids. Unless it is given, each is at rest and white, of 1 kg and 0.05 m.
+    std::vector<std::uint64_t> emit(NewParticles particles, std::size_t system = 0);
+    /// These two pass over particles that have died. An empty list changes nothing, and one row serves for all.
+    void kill(std::vector<std::uint64_t> ids, std::size_t system = 0);
+    void set(std::vector<std::uint64_t> ids, std::vector<Vec3> positions, std::vector<Vec3> velocities = {},
+             std::size_t system = 0);
+
+    /// Goes to any step, as it was after the commands given there. Stepping on from the past replays the commands that
+    /// came after, and a new command forgets them. Throws InputError before earliest_step().
+    void seek(std::int64_t step);
+    /// 0, unless the run came from a checkpoint or its commands have outgrown limits::log_bytes.
+    std::int64_t earliest_step() const;
+    /// Back to time 0, under the present scene, with no commands.
     void restart();
 
-    const Scene& scene() const { return *scene_; }
-    const std::shared_ptr<const Scene>& shared_scene() const { return scene_; }
-    const SimulationOptions& options() const { return options_; }
+    const Scene& scene() const { return *shared_scene(); }
+    const std::shared_ptr<const Scene>& shared_scene() const;
+    const SimulationOptions& options() const;
     double time() const;
-    double dt() const { return clock_.dt; }
-    std::int64_t steps() const { return steps_; }
+    double dt() const;
+    std::int64_t steps() const;
     /// Where attractors that follow the pointer are, once it has moved.
-    const std::optional<Vec3>& pointer() const { return pointer_; }
+    const std::optional<Vec3>& pointer() const;
 
     ParticleView particles(std::size_t system = 0) const;
     std::shared_ptr<const Topology> topology(std::size_t system) const;
@@ -105,8 +149,6 @@ public:
     /// A sentence with the time, the particle, the cause, and the stable step if the run's is past that.
     std::string explain(const Failure& failure) const;
 
-    Engine& engine(std::size_t system) const { return *engines_.at(system); }
-
     /// Times are reckoned from the last change of dt, and never summed.
     struct Clock {
         Clock(double start = 0, double step = 1);
@@ -118,19 +160,16 @@ public:
         std::int64_t ticks = 0;
     };
 
-private:
-    void configure(std::shared_ptr<const Scene> scene);
-    void advance(const Clock& clock, std::int64_t count);
-    void advance_independent(const Clock& clock, std::int64_t count);
+    // For the library's own use.
+    Simulation(Scene scene, Archive& archive, SimulationOptions options = {});
+    void save(Archive& archive) const;
+    Engine& engine(std::size_t system) const;
+    RunState& state() const { return *present_; }
+    History& history() const { return *history_; }
 
-    std::shared_ptr<const Scene> scene_;
-    SimulationOptions options_;
-    std::vector<std::unique_ptr<Engine>> engines_;
-    std::vector<bool> small_;  ///< Scratch: which engines share threads.
-    Clock clock_;
-    std::int64_t steps_ = 0;
-    std::optional<Vec3> pointer_;
-    std::optional<command::Grab> grab_;
+private:
+    std::unique_ptr<RunState> present_;
+    std::unique_ptr<History> history_;
 };
 
 }  // namespace motes

@@ -7,7 +7,7 @@ namespace motes {
 
 Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), momentum(plan.traits.internal) {
     std::optional<Vec3> common_center;
-    for (const PreparedForce& term : plan.terms) {
+    for (const PreparedForce& term : plan.forces()) {
         certain &= is_built_in(*term.force) && term.force->type() != "formula";
         if (term.traits.reads_position && term.traits.dissipates && !term.traits.has_potential)
             without_potential = term.force->type();

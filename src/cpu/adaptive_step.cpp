@@ -17,7 +17,7 @@ void Stepper<T>::take_adaptive(const Substep& substep) {
     whole_length_ = -1;
     divide(substep);
     const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;
-    for (std::size_t i = 0; i < count && plan_.mortal; ++i) {
+    for (std::size_t i = 0; i < count && has_mortals_; ++i) {
         if (!is_alive(substep.start - particles_->birth[first_ + i], lifespan[i])) h_[i] = 0;
     }
     std::copy_n(h_, count, remaining_);
@@ -42,14 +42,14 @@ void Stepper<T>::take_adaptive(const Substep& substep) {
         kernel_.measure_error(tried, error_, allowed_);
         // The stages may all miss a thin region, and then show no error.
         std::fill_n(share_, padded<T>(count), 1);
-        if (!plan_.regions.empty()) kernel_.stop_at_surfaces(tried, plan_.regions, share_);
+        if (!arguments_.regions.empty()) kernel_.stop_at_surfaces(tried, arguments_.regions, share_);
         const bool done = judge_attempt(substep, trial);
-        finish(substep, trial);
+        correct(substep, trial);
         if (done) return;
         if (attempt == max_attempts) {
             const auto slowest = std::max_element(remaining_, remaining_ + count) - remaining_;
-            throw StepFailure{forces_.tile.id[slowest],
-                              fmt::format("rk45 did not cross one step in {} tries", max_attempts)};
+            throw StepFailure{forces_.tile.id[slowest], fmt::format("{} did not cross one step in {} tries",
+                                                                    plan_.system().integrator.name, max_attempts)};
         }
         kernel_.scale_add(count, start_time_, start_time_, 1, nullptr, h_);
         kernel_.scale_add(count, start_age_, start_age_, 1, nullptr, h_);
@@ -105,8 +105,8 @@ bool Stepper<T>::judge_attempt(const Substep& substep, const StateColumns<T>& tr
                                         : std::max(attempted * static_cast<T>(factor), h_[i] > 0 ? resumed : 0);
         if (share_[i] == 1 && resumed == 0 && next_length_[i] < std::min<double>(shortest, attempted)) {
             throw StepFailure{forces_.tile.id[plan_.traits.coupled ? worst : i],
-                              fmt::format("the rk45 step collapsed to {:.2g} s, as it does where a force is infinite",
-                                          next_length_[i])};
+                              fmt::format("the {} step collapsed to {:.2g} s, as it does where a force is infinite",
+                                          plan_.system().integrator.name, next_length_[i])};
         }
     }
     return done;

@@ -8,21 +8,36 @@
 namespace motes {
 
 template <class T>
-void Stepper<T>::finish(const Substep& substep, const StateColumns<T>& next) {
+void Stepper<T>::correct(const Substep& substep, const StateColumns<T>& next) {
     const StateColumns<const T> before = std::exchange(now_, next);
-    if (plan_.conserves_energy()) conserve_energy(next);
-    const std::vector<Constraint>& constraints = plan_.system().constraints;
-    if (plan_.colliders.empty() && constraints.empty()) return;
     look_at(next, 1);
-    if (!plan_.colliders.empty()) collide(substep, before, next);
-    for (const Constraint& constraint : constraints) {
-        const auto constrain = kernel_.constraints[kernel_index(kernel_.constraints, constraint.type())].run;
-        forces_.each([&](std::size_t first, std::size_t count) {
-            constrain(forces_.tile.part(first, count), next.from(first), h_ + first, substep.salt,
-                      constraint.arguments().data());
-        });
+    for (const Correction& pass : plan_.corrections) {
+        switch (pass.kind) {
+            case Correction::keep_energy:
+                keep_energy(next);
+                break;
+            case Correction::collide:
+                collide(substep, before, next);
+                break;
+            case Correction::limit_rebounds:
+                limit_rebounds(next);
+                break;
+            case Correction::constrain:
+                constrain(arguments_.constraints[pass.constraint], substep, next);
+                break;
+            case Correction::record_energy:
+                record_energy(false);
+        }
     }
-    if (plan_.conserves_energy()) record_energy(false);
+}
+
+template <class T>
+void Stepper<T>::constrain(const Constraint& constraint, const Substep& substep, const StateColumns<T>& next) {
+    const auto rule = kernel_.constraints[kernel_index(kernel_.constraints, constraint.type())].run;
+    forces_.each([&](std::size_t first, std::size_t count) {
+        rule(forces_.tile.part(first, count), next.from(first), h_ + first, substep.salt,
+             constraint.arguments().data());
+    });
 }
 
 template <class T>
@@ -31,10 +46,9 @@ void Stepper<T>::collide(const Substep& substep, const StateColumns<const T>& be
     forces_.each([&](std::size_t first, std::size_t count) {
         const auto unfinished = kernel_.collide({count, before.from(first), next.from(first), h_ + first,
                                                  forces_.tile.size + first, particles_->birth.data() + first_ + first,
-                                                 lifespan_ + first, substep.end, plan_.colliders, shape_kinds_});
+                                                 lifespan_ + first, substep.end, arguments_.colliders, shape_kinds_});
         if (unfinished) throw StepFailure{forces_.tile.id[first + *unfinished], too_many_bounces};
     });
-    if (free_flight_) limit_rebounds(next);
 }
 
 template <class T>
@@ -65,9 +79,8 @@ void Stepper<T>::limit_rebounds(const StateColumns<T>& next) {
 }
 
 template <class T>
-void Stepper<T>::conserve_energy(const StateColumns<T>& state) {
+void Stepper<T>::keep_energy(const StateColumns<T>& state) {
     const Tile<T>& tile = forces_.tile;
-    look_at(state, 1);
     forces_.evaluate(Quantity::potential, stage_.x);
     const T* potential = stage_.x.x;
     if (!plan_.traits.coupled) return kernel_.rescale(tile.count, state.v, energy_, potential, h_);
@@ -93,8 +106,8 @@ void Stepper<T>::record_energy(bool only_missing) {
     }
 }
 
-template void Stepper<float>::finish(const Substep&, const StateColumns<float>&);
-template void Stepper<double>::finish(const Substep&, const StateColumns<double>&);
+template void Stepper<float>::correct(const Substep&, const StateColumns<float>&);
+template void Stepper<double>::correct(const Substep&, const StateColumns<double>&);
 template void Stepper<float>::record_energy(bool);
 template void Stepper<double>::record_energy(bool);
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "generators/placing.hpp"
+#include "engine/given_particles.hpp"
 #include "motes/limits.hpp"
 #include "particles/storage.hpp"
 #include "platform/abandonment.hpp"
@@ -53,9 +53,9 @@ void Population<T>::add(Births& births, const Plan& plan, int threads) {
     resize(particles, first + births.count,
            may_move ? BirthSchedule::steady_population(plan.system(), 0) / plan.kept.stride : 0);
     for (std::size_t next = first; const BirthRun& run : births.runs) {
-        const Generator& generator = plan.system().generators[run.generator];
-        generator.is_body() ? place_body(particles, next, generator, run, threads)
-                            : draw_run(particles, next, generator, run, threads);
+        is_listed(run, plan.system())
+            ? place_listed(particles, next, plan.system(), run, threads)
+            : draw_run(particles, next, plan.system().generators[run.generator], run, threads);
         next += run.count;
     }
     if (kept_ids.empty()) {
@@ -100,7 +100,7 @@ std::size_t Population<T>::sweep(double now, int threads) {
     }
     if (survivors == count) return count;
 
-    std::array<std::pair<void*, std::size_t>, 24> columns;
+    std::array<std::pair<void*, std::size_t>, most_arrays> columns;
     std::size_t used = 0;
     particles.for_each_column([&](auto& column) { columns.at(used++) = {column.data(), sizeof(column[0])}; });
     // With the wide columns at both ends, each thread gets about as many bytes.
@@ -119,7 +119,7 @@ void Population<T>::renumber(const std::vector<int>& new_indices, double now) {
         const std::uint32_t old_index = generator_of(particles.style[i]);
         const int index = new_indices[old_index];
         if (index == BirthSchedule::removed) {
-            particles.lifespan[i] = std::min(particles.lifespan[i], static_cast<T>(now - particles.birth[i]));
+            end_life(particles, i, now);
         } else {
             particles.style[i] ^= (old_index ^ static_cast<std::uint32_t>(index)) << style_generator_shift;
         }

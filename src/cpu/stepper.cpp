@@ -18,20 +18,20 @@ bool has_square(double dt) {
 }  // namespace
 
 template <class T>
-Stepper<T>::Stepper(const Plan& plan, std::span<const PreparedForce> terms, const Interactions& interactions,
+Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interactions& interactions,
                     Workspace<T>& workspace, int threads)
     : plan_(plan),
+      arguments_(arguments),
       kernel_(kernels<T>()),
-      forces_(terms, interactions, workspace, threads),
+      forces_(plan.traits.coupled ? arguments.forces : arguments.local_forces(), interactions, workspace, threads),
       states_{workspace.state(), workspace.state()},
       stage_(workspace.state()),
       previous_(workspace.vectors()),
-      shape_kinds_(shape_kinds_in(plan.colliders)),
-      fused_(!plan.traits.coupled && !plan.traits.reads_velocity && has_square<T>(plan.scene->real("dt")) &&
+      shape_kinds_(shape_kinds_in(arguments.colliders)),
+      fused_(!plan.steps_together() && !plan.traits.reads_velocity && has_square<T>(plan.scene->real("dt")) &&
              forces_.fuse()),
-      has_corrections_(!plan.colliders.empty() || !plan.system().constraints.empty() || plan.optional.energy),
-      keeps_old_state_(!plan.colliders.empty() || plan.method() == Integrator::Method::adaptive),
-      needs_lengths_(has_corrections_ || plan.method() != Integrator::Method::fixed_step) {
+      keeps_old_state_(!arguments.colliders.empty() || plan.method() == Integrator::Method::adaptive),
+      needs_lengths_(!plan.corrections.empty() || plan.method() != Integrator::Method::fixed_step) {
     for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,
                        &next_length_, &cut_length_, &error_, &allowed_, &share_}) {
         *column = workspace.column();
@@ -46,6 +46,7 @@ Stepper<T>::Stepper(const Plan& plan, std::span<const PreparedForce> terms, cons
         ++stages_at_once_;
     result_weights_ = weights_of(plan.tableau.result, true);
     error_weights_ = weights_of(plan.tableau.error, true);
+    if (plan.is_as_written()) accelerations_[0] = workspace.vectors();
     if (plan.limits_rebounds()) free_flight_ = workspace.state();
     if (plan.method() == Integrator::Method::implicit) solver_.emplace(plan, workspace);
 }
@@ -66,15 +67,20 @@ Weights<T> Stepper<T>::weights_of(const Stage& stage, bool with_velocity) const 
 }
 
 template <class T>
-void Stepper<T>::load(Particles<T>& particles, std::size_t first, std::size_t count, bool has_young) {
-    has_young_ = has_young;
-    particles_ = &particles;
-    first_ = first;
+void Stepper<T>::load(const ParticleRange<T>& range) {
+    const Particles<T>& particles = *(particles_ = range.particles);
+    const std::size_t first = first_ = range.first;
+    const std::size_t count = range.count;
+    const auto is_pinned = [](std::uint32_t style) { return (style & style_pinned) != 0; };
+    const bool had_pins = has_pins_;
+    has_young_ = range.has_young;
+    has_mortals_ = range.has_mortals;
+    has_pins_ = range.has_pins && std::ranges::any_of(std::span(&particles.style[first], count), is_pinned);
+    if (has_pins_ || had_pins) whole_length_ = -1;
     forces_.point_at(particles, first, count);
     now_ = {forces_.tile.position, forces_.tile.velocity};
     accelerations_known_ = false;
-    if (plan_.has_pins) whole_length_ = -1;
-    if (plan_.traits.coupled) {
+    if (plan_.steps_together()) {
         copy(now_, states_[0]);
         now_ = states_[0];
     }
@@ -128,14 +134,14 @@ void Stepper<T>::divide(const Substep& substep) {
     const std::size_t count = forces_.tile.count;
     const double* birth = particles_->birth.data() + first_;
     const bool young = has_young_ && birth[count - 1] - substep.start > substep.slack;
-    const bool uneven = young || plan_.has_pins || plan_.traits.coupled;
+    const bool uneven = young || has_pins_ || plan_.steps_together();
     const bool known =
         !young && !plan_.traits.reads_time && (whole_length_ == substep.h || !(uneven || needs_lengths_));
     if (!known) {
         forces_.each([&](std::size_t first, std::size_t length) {
             kernel_.divide_time(length, birth + first, substep, h_ + first, start_time_ + first, start_age_ + first);
         });
-        for (std::size_t i = 0; i < count && plan_.has_pins; ++i) {
+        for (std::size_t i = 0; i < count && has_pins_; ++i) {
             if ((particles_->style[first_ + i] & style_pinned) != 0 && plan_.held != forces_.tile.id[i]) h_[i] = 0;
         }
         std::fill(h_ + count, h_ + padded<T>(count), 0);
@@ -204,21 +210,28 @@ void Stepper<T>::take(const Substep& substep) {
     if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(substep);
     divide(substep);
     const StateColumns<T>& next = spare_state();
-    if (solver_) {
-        look_at(now_, 1);
-        if (!solver_->step(forces_, now_, h_, next)) {
-            throw StepFailure{
-                {},
-                fmt::format(
-                    "the implicit solve did not converge: its relative residual is {:.3g}, and the tolerance {:.3g}",
-                    solver_->residual(), plan_.tolerance)};
-        }
-        count_evaluations(solver_->evaluations());
-    } else {
-        run_stages(next);
-    }
-    if (has_corrections_) return finish(substep, next);
+    integrate(substep, next);
+    if (!plan_.corrections.empty()) return correct(substep, next);
     now_ = next;
+}
+
+template <class T>
+void Stepper<T>::integrate(const Substep& substep, const StateColumns<T>& next) {
+    if (solver_) return step_implicitly(next);
+    plan_.is_as_written() ? step_as_written(substep, next) : run_stages(next);
+}
+
+template <class T>
+void Stepper<T>::step_implicitly(const StateColumns<T>& next) {
+    look_at(now_, 1);
+    if (!solver_->step(forces_, now_, h_, next)) {
+        throw StepFailure{
+            {},
+            fmt::format(
+                "the implicit solve did not converge: its relative residual is {:.3g}, and the tolerance {:.3g}",
+                solver_->residual(), plan_.tolerance)};
+    }
+    count_evaluations(solver_->evaluations());
 }
 
 template <class T>

@@ -10,17 +10,27 @@ struct StepFailure {
     std::string cause;
 };
 
+/// Particles that are stepped at once, and what there may be among them.
+template <class T>
+struct ParticleRange {
+    Particles<T>* particles = nullptr;
+    std::size_t first = 0;
+    std::size_t count = 0;
+    bool has_young = false;  ///< That are born during the steps to come.
+    bool has_pins = false;
+    bool has_mortals = false;
+};
+
 /// Advances a range of particles in scratch columns: a tile, or a whole coupled system. The particles themselves
 /// change only in store().
 template <class T>
 class Stepper {
 public:
     /// `workspace` has been reset for the longest range.
-    Stepper(const Plan& plan, std::span<const PreparedForce> terms, const Interactions& interactions,
-            Workspace<T>& workspace, int threads);
+    Stepper(const Plan& plan, const Arguments& arguments, const Interactions& interactions, Workspace<T>& workspace,
+            int threads);
 
-    /// Only a range that `has_young` holds particles born during the steps to come.
-    void load(Particles<T>& particles, std::size_t first, std::size_t count, bool has_young);
+    void load(const ParticleRange<T>& range);
     /// Throws StepFailure.
     void take(const Substep& substep);
     bool is_finite() const { return kernel_.all_finite(forces_.tile.count, now_); }
@@ -28,7 +38,7 @@ public:
     void require_finite(double time) const;
     void remember_position();
     void store();
-    /// Accelerations and derivatives of one particle worked out so far, if the integrator is adaptive or implicit.
+    /// Accelerations and derivatives of one particle worked out so far, unless the step is a fixed tableau.
     double varying_evaluations() const { return varying_evaluations_; }
 
 private:
@@ -38,18 +48,23 @@ private:
     /// Leaves the result of the step in `next`.
     void run_stages(const StateColumns<T>& next);
     void combine(const Weights<T>& weights, const StateColumns<const T>& from, const StateColumns<T>& to) const;
+    void integrate(const Substep& substep, const StateColumns<T>& next);
+    void step_implicitly(const StateColumns<T>& next);
+    void step_as_written(const Substep& substep, const StateColumns<T>& next);
     void take_adaptive(const Substep& substep);
     bool judge_attempt(const Substep& substep, const StateColumns<T>& trial);
     void count_evaluations(std::size_t each);
-    void finish(const Substep& substep, const StateColumns<T>& next);
+    void correct(const Substep& substep, const StateColumns<T>& next);
     void collide(const Substep& substep, const StateColumns<const T>& before, const StateColumns<T>& next);
     void limit_rebounds(const StateColumns<T>& next);
-    void conserve_energy(const StateColumns<T>& state);
+    void constrain(const Constraint& constraint, const Substep& substep, const StateColumns<T>& next);
+    void keep_energy(const StateColumns<T>& state);
     void record_energy(bool only_missing);
     const StateColumns<T>& spare_state() const;
     void copy(const StateColumns<const T>& from, const StateColumns<T>& to) const;
 
     const Plan& plan_;
+    const Arguments& arguments_;
     const Kernels<T>& kernel_;
     ForceSum<T> forces_;
     std::optional<ImplicitSolver<T>> solver_;
@@ -69,9 +84,10 @@ private:
     double varying_evaluations_ = 0;
     bool accelerations_known_ = false;
     bool has_young_ = false;
+    bool has_pins_ = false;
+    bool has_mortals_ = false;
     bool fused_;
     std::size_t stages_at_once_ = 0;  ///< The first stages, that one call of the fused kernel takes.
-    bool has_corrections_;            ///< Whether anything acts after the integrator.
     bool keeps_old_state_;
     StepLength<T> length_{};
     bool needs_lengths_;        ///< Whether anything reads `h_` when all particles take the same step.

@@ -57,12 +57,12 @@ void BirthSchedule::add(BirthRun run, std::size_t count, Births& births) {
     run.count = count;
     births.runs.push_back(run);
     births.count += count;
-    sources_[run.generator].serial += count;
+    if (run.given == nullptr) sources_[run.generator].serial += count;
     next_id_ += count;
 }
 
 std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, double now, Births& births) {
-    const std::vector<Generator>& generators = plan.system().generators;
+    const Generators& generators = plan.system().generators;
     const std::vector<Source> old_sources = std::exchange(sources_, std::vector<Source>(generators.size()));
     const auto old_first_ids = std::exchange(first_ids_, std::vector<std::uint64_t>(generators.size()));
     std::vector<int> new_indices(old_sources.size(), removed);
@@ -92,6 +92,10 @@ std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, dou
         first_ids_[i] = next_id_;
         add({.generator = static_cast<std::uint32_t>(i), .stream = source.stream, .origin = now},
             generator.initial_count(), births);
+    }
+    if (emitted_ > 0) {
+        new_indices.resize(limits::generators, removed);
+        new_indices[no_generator] = no_generator;
     }
     return new_indices;
 }
@@ -126,6 +130,41 @@ void BirthSchedule::schedule(const Plan& plan, const Simulation::Clock& clock, s
         while (count > 0 && count <= limits::particles && !born(count - 1)) --count;
         while (count <= limits::particles && born(count)) ++count;
         add(run, count, births);
+    }
+}
+
+void BirthSchedule::add_given(const NewParticles& given, std::uint32_t generator, double time, Births& births) {
+    const std::size_t count = given.positions.size();
+    if (given.times.size() <= 1) {
+        const double birth = given.times.empty() ? time : given.times[0];
+        return add({.generator = generator, .origin = birth, .given = &given}, count, births);
+    }
+    for (std::size_t i = 0; i < count; ++i)
+        add({.generator = generator, .first_serial = i, .origin = given.times[i], .given = &given}, 1, births);
+}
+
+void BirthSchedule::emit(const NewParticles& given, double now, Births& births) {
+    begin(births);
+    add_given(given, no_generator, now, births);
+    emitted_ += births.count;
+}
+
+void BirthSchedule::walk(Archive& archive, const Plan& plan, double now) {
+    constexpr std::uint64_t most = std::uint64_t{1} << 62U;
+    const Generators& generators = plan.system().generators;
+    archive(next_id_, emitted_);
+    archive.require(next_id_ < most && emitted_ <= next_id_, "number of births");
+    sources_.resize(generators.size());
+    first_ids_.resize(generators.size());
+    for (std::size_t i = 0; i < generators.size(); ++i) {
+        Source& source = sources_[i];
+        archive(first_ids_[i], source.serial, source.origin_serial, source.origin, source.wait);
+        source.rate = generators[i].rate();
+        const double waited = source.rate > 0 ? (now - source.next_run(i).birth(0)) * source.rate : 0;
+        archive.require(first_ids_[i] <= next_id_ && source.serial <= next_id_ &&
+                            source.origin_serial <= source.serial && source.wait >= 0 && source.wait <= 1 &&
+                            std::isfinite(source.origin) && waited < limits::particles,
+                        "schedule of births");
     }
 }
 

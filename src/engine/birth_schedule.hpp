@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/archive.hpp"
 #include "motes/simulation.hpp"
 #include "particles/births.hpp"
 
@@ -13,10 +14,16 @@ public:
     static constexpr int removed = -1;
 
     /// Takes up `plan` at time `now`, and schedules the generators that make everything at once. Returns, for each
-    /// generator of `before`, its new index, or `removed` if its particles must go.
+    /// generator index that particles may have, its new one, or `removed` if they must go.
     std::vector<int> follow(const Plan* before, const Plan& plan, double now, Births& births);
     /// The births of the next `steps` steps.
     void schedule(const Plan& plan, const Simulation::Clock& clock, std::int64_t steps, Births& births);
+
+    /// Adds particles that a program has made, born at their `times` or else at `time`. `births` points to them.
+    void add_given(const NewParticles& given, std::uint32_t generator, double time, Births& births);
+    /// The births of Simulation::emit().
+    void emit(const NewParticles& given, double now, Births& births);
+    void walk(Archive& archive, const Plan& plan, double now);
 
     /// Roughly, in the step that starts at `time`.
     double births_per_step(const Plan& plan, double time, double dt) const;
@@ -24,6 +31,9 @@ public:
     static double steady_population(const System& system, double horizon);
     /// The id of each generator's first particle.
     std::span<const std::uint64_t> first_ids() const { return first_ids_; }
+    std::uint64_t next_id() const { return next_id_; }
+    /// How many have come from emit().
+    std::uint64_t emitted() const { return emitted_; }
 
 private:
     struct Source {
@@ -45,6 +55,7 @@ private:
     std::vector<Source> sources_;
     std::vector<std::uint64_t> first_ids_;
     std::uint64_t next_id_ = 0;
+    std::uint64_t emitted_ = 0;
 };
 
 }  // namespace motes

@@ -1,31 +1,36 @@
 #include "engine/engine.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "engine/force_sum.hpp"
-#include "particles/storage.hpp"
+#include "engine/given_particles.hpp"
 
 namespace motes {
 
-double Engine::particle_steps() const { return std::round(particle_steps_ + uncounted_steps()); }
+double Engine::particle_steps() const { return std::round(state_.particle_steps + uncounted_steps()); }
 
 double Engine::force_evaluations() {
-    if (plan_->method() != Integrator::Method::fixed_step) return varying_evaluations_;
+    if (plan_->method() != Integrator::Method::fixed_step) return state_.varying_evaluations;
     return particle_steps() * static_cast<double>(plan_->substeps * plan_->system().evaluations_per_step());
 }
 
 void Engine::take_over(Engine& other) {
     other.settle();
-    plan_ = other.resumption_ ? other.resumption_->plan : other.plan_;
-    schedule_ = other.resumption_ ? other.resumption_->schedule : other.schedule_;
-    failure_ = other.resumption_ ? std::nullopt : other.failure_;
-    fallback_ = other.resumption_ ? other.failure_.value_or(Failure{}).cause : other.fallback_;
-    terms_ = other.terms_;
-    time_ = other.time_;
-    substeps_taken_ = other.substeps_taken_;
-    particle_steps_ = other.particle_steps();
-    if (on_gpu() && !failure_) resumption_ = {plan_, schedule_};
-    guard_memory(time_, [&] { load(other.particles()); });
+    plan_ = other.plan_;
+    arguments_ = other.arguments_;
+    own_generators_ = other.own_generators_;
+    state_ = other.state_;
+    state_.particle_steps = other.particle_steps();
+    fallback_ = other.fallback_;
+    if (other.resumption_) {
+        plan_ = other.resumption_->plan;
+        state_.schedule = other.resumption_->schedule;
+        fallback_ = std::exchange(state_.failure, {}).value_or(Failure{}).cause;
+    }
+    if (on_gpu() && !failure()) resumption_ = {plan_, state_.schedule};
+    guard_memory(time(), [&] { other.particles().visit([&](const auto& particles) { load(particles); }); });
 }
 
 void Engine::guard_memory(double time, const std::function<void()>& work) {
@@ -33,23 +38,23 @@ void Engine::guard_memory(double time, const std::function<void()>& work) {
     try {
         work();
     } catch (const RunError& error) {
-        failure_ = {system, time, {}, error.what(), true};
+        state_.failure = {system, time, {}, error.what(), true};
     } catch (const std::bad_alloc&) {
-        failure_ = {system, time, {}, "there is no memory for more particles; lower the count, rate or lifespan", true};
+        state_.failure = {
+            system, time, {}, "there is no memory for more particles; lower the count, rate or lifespan", true};
     }
 }
 
-/// Keeps what the present forces have learned: the springs' attachments, and whatever start() stored. Returns the
-/// indices of the forces that are new.
-std::vector<std::size_t> Engine::adopt_terms() {
-    const std::vector<PreparedForce> old_terms = std::exchange(terms_, plan_->terms);
+/// A user's force keeps whatever its start() stored. Returns the indices of those that are new.
+std::vector<std::size_t> Engine::adopt_arguments() {
+    Arguments before = std::exchange(arguments_, plan_->arguments);
     std::vector<std::size_t> fresh;
-    for (std::size_t i = 0; i < terms_.size(); ++i) {
-        Force& force = terms_[i].force;
+    for (std::size_t i = 0; i < arguments_.forces.size(); ++i) {
+        Force& force = arguments_.forces[i].force;
         if (is_built_in(*force)) continue;
         const auto old = std::ranges::find_if(
-            old_terms, [&](const PreparedForce& term) { return term.force->same_identity(*force); });
-        if (old == old_terms.end()) {
+            before.forces, [&](const PreparedForce& prepared) { return prepared.force->same_identity(*force); });
+        if (old == before.forces.end()) {
             fresh.push_back(i);
             continue;
         }
@@ -66,27 +71,84 @@ void Engine::start_forces(const std::vector<std::size_t>& indices) {
     Particles<double> start;
     particles().visit([&](const auto& all) { gather(start, all, all.count, std::identity{}); });
     Workspace<double> workspace;
-    const ForceSum<double> sum = forces_at<double>({}, interactions_, start, time_, workspace, 1);
-    for (const std::size_t index : indices) terms_[index].force->start(sum.tile);
+    const ForceSum<double> sum = forces_at<double>({}, interactions_, start, time(), workspace, 1);
+    for (const std::size_t index : indices) arguments_.forces[index].force->start(sum.tile);
 }
 
 void Engine::configure(std::shared_ptr<const Plan> plan, double now) {
     settle();
     const std::shared_ptr<const Plan> before = std::exchange(plan_, std::move(plan));
-    if (std::exchange(edit_failed_, false)) failure_.reset();
-    const bool halted = failure_.has_value();
+    if (std::exchange(edit_failed_, false)) state_.failure.reset();
+    const bool halted = failure().has_value();
     if (halted) {
-        failure_->system = plan_->index;
+        state_.failure->system = plan_->index;
     } else {
-        time_ = now;
+        state_.time = now;
     }
-    const std::vector<std::size_t> fresh = adopt_terms();
-    interactions_.follow(terms_, plan_->system());
+    state_.energy_is_stale |= !before || before->held != plan_->held || before->system() != plan_->system();
+    const std::vector<std::size_t> fresh = adopt_arguments();
+    interactions_.follow(arguments_.forces, plan_->system());
     resumption_.reset();
-    if (on_gpu() && !halted) resumption_ = {before, schedule_};
-    guard_memory(now, [&] { rearrange(schedule_.follow(before.get(), *plan_, time_, births_), before.get()); });
-    edit_failed_ = failure_ && !halted;
-    if (!failure_) start_forces(fresh);
+    if (on_gpu() && !halted) resumption_ = {before, state_.schedule};
+    const std::vector<int> new_indices = state_.schedule.follow(before.get(), *plan_, time(), births_);
+    own_generators_.follow(*plan_, new_indices);
+    guard_memory(now, [&] { rearrange(new_indices, before.get()); });
+    edit_failed_ = failure() && !halted;
+    if (!failure()) start_forces(fresh);
+}
+
+bool Engine::renumbers(const std::vector<int>& new_indices, const Plan* before) const {
+    const std::size_t generators = before != nullptr && slots() > 0 ? before->system().generators.size() : 0;
+    for (std::size_t i = 0; i < generators; ++i) {
+        if (new_indices[i] != static_cast<int>(i)) return true;
+    }
+    return false;
+}
+
+void Engine::steer(const std::optional<Vec3>& pointer, const std::optional<Vec3>& grab_target) {
+    if (arguments_.steer(pointer, grab_target)) arguments_changed();
+}
+
+void Engine::apply(const command::Emit& emit) {
+    const NewParticles& given = *emit.particles;
+    check_given(given, given.positions.size(), *plan_);
+    if (!given.times.empty()) throw InputError("emit() takes no 'times': its particles are born now", "times");
+    if (plan_->system().generators.size() > no_generator)
+        throw InputError(fmt::format("emit() needs a system of at most {} generators", no_generator));
+    settle();
+    const BirthSchedule before = state_.schedule;
+    state_.schedule.emit(given, time(), births_);
+    try {
+        add_emitted();
+    } catch (...) {
+        state_.schedule = before;
+        throw;
+    }
+}
+
+/// One that has died is let pass, since a caller cannot foresee that.
+void Engine::check_ids(const std::vector<std::uint64_t>& ids) const {
+    for (const std::uint64_t id : ids) {
+        if (id < state_.schedule.next_id()) continue;
+        throw InputError(fmt::format("system {} has had no particle with the id {}", plan_->index, id), "ids");
+    }
+}
+
+void Engine::apply(const command::Kill& kill) {
+    check_ids(*kill.ids);
+    change(kill);
+}
+
+void Engine::apply(const command::Set& set) {
+    check_ids(*set.ids);
+    check_given(*set.state, set.ids->size(), *plan_);
+    change(set);
+    state_.energy_is_stale = true;
+}
+
+const Interactions& Engine::interactions() {
+    if (plan_->traits.coupled && !edit_failed_) interactions_.attach(particles(), state_.schedule.first_ids());
+    return interactions_;
 }
 
 Sample Engine::sample(const Selection& selection, std::optional<Quantity> quantity) {
@@ -97,8 +159,8 @@ Sample Engine::sample(const Selection& selection, std::optional<Quantity> quanti
         Workspace<T> workspace;
         Vectors<T> values;
         if (quantity && particles.count > 0) {
-            const ForceSum<T> sum = forces_at(std::span<const PreparedForce>(terms_), interactions_, particles,
-                                              view.time(), workspace, threads_);
+            const ForceSum<T> sum =
+                forces_at(arguments_.forces, interactions(), particles, view.time(), workspace, threads_);
             values = workspace.vectors();
             sum.evaluate(*quantity, values);
         }

@@ -2,7 +2,9 @@
 
 #include "engine/birth_schedule.hpp"
 #include "engine/interactions.hpp"
+#include "engine/own_generators.hpp"
 #include "engine/plan.hpp"
+#include "particles/storage.hpp"
 #include "platform/pace.hpp"
 
 namespace motes {
@@ -12,25 +14,64 @@ struct Sample {
     std::vector<Vec3> values;  ///< Of the quantity asked for, if any.
 };
 
+using AnyParticles = std::variant<Particles<float>, Particles<double>>;
+
+template <class T>
+Particles<T> in_precision(AnyParticles particles) {
+    if (auto* same = std::get_if<Particles<T>>(&particles)) return std::move(*same);
+    Particles<T> converted;
+    std::visit([&](const auto& from) { gather(converted, from, from.count, std::identity{}); }, particles);
+    return converted;
+}
+
+template <class T>
+bool has_mortals(const Particles<T>& particles) {
+    return std::ranges::any_of(std::span(particles.lifespan.data(), particles.count),
+                               [](T life) { return life < forever; });
+}
+
+/// What changes in a system's run, besides its particles.
+struct SystemState {
+    double time = 0;  ///< Stops following the simulation's when the system halts.
+    BirthSchedule schedule;
+    std::uint32_t substeps_taken = 0;
+    double particle_steps = 0;
+    double varying_evaluations = 0;
+    bool energy_is_stale = true;  ///< `conserve_energy` must measure anew, as after an edit.
+    std::optional<Failure> failure;
+};
+
 /// Holds and steps the particles of one system, on the CPU or elsewhere.
 class Engine {
 public:
+    using Clock = Simulation::Clock;
+
     explicit Engine(int threads) : threads_(threads) {}
     Engine(const Engine&) = default;
     Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
     virtual std::unique_ptr<Engine> clone() const = 0;
 
+    /// Takes up a plan. That costs no pass over the particles unless it adds or removes some, or their columns.
+    void configure(std::shared_ptr<const Plan> plan, double now);
     /// Carries on from another engine, of any kind and precision, and from just before its fault if that can_resume().
     /// configure() must follow.
     void take_over(Engine& other);
-    void configure(std::shared_ptr<const Plan> plan, double now);
+    void save(Archive& archive);
+    /// Carries on from what save() wrote under this plan. configure() must follow. Throws InputError.
+    void restore(Archive& archive, std::shared_ptr<const Plan> plan);
 
-    virtual void advance(const Simulation::Clock& clock, std::int64_t steps) = 0;
+    virtual void advance(const Clock& clock, std::int64_t steps) = 0;
     /// In place of advance(), if the plan needs attempts: one step, which is then committed or abandoned.
-    virtual void attempt(const Simulation::Clock& /*clock*/) {}
+    virtual void attempt(const Clock& /*clock*/) {}
     virtual void commit() {}
     virtual void abandon() {}
+
+    void steer(const std::optional<Vec3>& pointer, const std::optional<Vec3>& grab_target);
+    /// These three throw InputError, or RunError if there is no room, and have then changed nothing.
+    void apply(const command::Emit& emit);
+    void apply(const command::Kill& kill);
+    void apply(const command::Set& set);
 
     virtual bool on_gpu() const { return false; }
     /// Waits for work that was left to a device, and takes up its counts and failures.
@@ -57,25 +98,32 @@ public:
     Sample sample(const Selection& selection, std::optional<Quantity> quantity = {});
 
     const Plan& plan() const { return *plan_; }
-    const std::vector<PreparedForce>& terms() const { return terms_; }
-    const Interactions& interactions() const { return interactions_; }
-    std::shared_ptr<const Topology> topology() const { return interactions_.topology(); }
-    const std::optional<Failure>& failure() const { return failure_; }
+    const Arguments& arguments() const { return arguments_; }
+    OwnGenerators& own_generators() { return own_generators_; }
+    /// Attached to particles().
+    const Interactions& interactions();
+    std::shared_ptr<const Topology> topology() { return interactions().topology(); }
+    const SystemState& state() const { return state_; }
+    const std::optional<Failure>& failure() const { return state_.failure; }
+    double time() const { return state_.time; }
     /// Whether the last configure() is what halted it.
     bool edit_failed() const { return edit_failed_; }
-    /// Stops following the simulation's time when the system halts.
-    double time() const { return time_; }
 
 protected:
-    virtual void load(const ParticleView& particles) = 0;
+    virtual void load(AnyParticles particles) = 0;
     /// Takes up plan_: renumbers or removes particles by generator, then makes `births_`. Throws RunError.
     virtual void rearrange(const std::vector<int>& new_indices, const Plan* before) = 0;
-
-    /// Those that are not yet in `particle_steps_`.
+    virtual void arguments_changed() {}
+    /// Makes `births_` between steps. Throws RunError.
+    virtual void add_emitted() = 0;
+    virtual void change(const std::variant<command::Kill, command::Set>& command) = 0;
+    /// Those that are not yet in the state's `particle_steps`.
     virtual double uncounted_steps() const { return 0; }
 
     /// Runs `work`, and halts the system if that runs out of memory or its device fails.
     void guard_memory(double time, const std::function<void()>& work);
+    /// Whether any particles change their generator, or lose it.
+    bool renumbers(const std::vector<int>& new_indices, const Plan* before) const;
 
     /// What a change had altered by the time that it needed the device.
     struct Resumption {
@@ -85,20 +133,17 @@ protected:
 
     int threads_;
     std::shared_ptr<const Plan> plan_;
-    std::vector<PreparedForce> terms_;  ///< The plan's, but able to hold state.
+    Arguments arguments_;
+    SystemState state_;
     Interactions interactions_;
-    BirthSchedule schedule_;
+    OwnGenerators own_generators_;
     Births births_;
-    double time_ = 0;
-    std::uint32_t substeps_taken_ = 0;  ///< Substeps taken.
-    double particle_steps_ = 0;
-    double varying_evaluations_ = 0;
-    std::optional<Failure> failure_;
     std::optional<Resumption> resumption_;  ///< Set on a device from the start of a change until it alters particles.
 
 private:
-    std::vector<std::size_t> adopt_terms();
+    std::vector<std::size_t> adopt_arguments();
     void start_forces(const std::vector<std::size_t>& indices);
+    void check_ids(const std::vector<std::uint64_t>& ids) const;
 
     bool edit_failed_ = false;
     std::string fallback_;
@@ -122,8 +167,9 @@ public:
 /// Times steps by what they cost a device too, whether or not they are waited for.
 class StepStopwatch {
 public:
-    explicit StepStopwatch(const Simulation& simulation)
-        : backend_(simulation.options().backend.get()), unseen_before_(unseen()) {}
+    explicit StepStopwatch(const SimulationOptions& options)
+        : backend_(options.backend.get()), unseen_before_(unseen()) {}
+    explicit StepStopwatch(const Simulation& simulation) : StepStopwatch(simulation.options()) {}
     double seconds() const { return std::max(wall_.seconds() + unseen() - unseen_before_, 1e-9); }
 
 private:

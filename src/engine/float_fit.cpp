@@ -52,8 +52,11 @@ void check_numbers(const Settings& part) {
     }
 }
 
-void check_numbers(const System& system) {
-    for (const Generator& generator : system.generators) check_numbers(generator);
+/// A generator may list millions, so those that are as `before` are taken as checked.
+void check_numbers(const System& system, const System* before) {
+    for (const Generator& generator : system.generators) {
+        if (before == nullptr || std::ranges::count(before->generators, generator) == 0) check_numbers(generator);
+    }
     for (const Collider& collider : system.colliders) check_numbers(collider);
     for (const Constraint& constraint : system.constraints) check_numbers(constraint);
     for (const Force& force : system.forces) {
@@ -66,15 +69,16 @@ void check_numbers(const System& system) {
 /// A few of the first particles of each generator, under the built-in forces and nothing in their way.
 std::shared_ptr<const Plan> probe_plan(System system, const Scene& whole, const char* precision) {
     std::erase_if(system.forces, [](const Force& force) { return !is_built_in(*force); });
+    std::erase_if(system.generators, std::mem_fn(&Generator::is_own));
     for (Generator& generator : system.generators) generator = few_of(generator, draws);
     system.colliders.clear();
     system.integrator = RungeKuttaIntegrator();
     system.set("conserve_energy", false);
     const auto scene = std::make_shared<Scene>(Assignments{{"dt", whole.get("dt")}, {"precision", precision}});
     scene->systems.push_back(std::move(system));
-    const auto plan = std::make_shared<Plan>(scene, 0, SimulationOptions{}, std::nullopt);
+    const auto plan = std::make_shared<Plan>(scene, 0, SimulationOptions{});
     // At rest their force is all rounding.
-    std::erase_if(plan->terms, [](const PreparedForce& term) { return term.force->type() == "springs"; });
+    std::erase_if(plan->arguments.forces, [](const PreparedForce& term) { return term.force->type() == "springs"; });
     return plan;
 }
 
@@ -168,9 +172,12 @@ void check_float_fit(const Scene& scene, const Scene* before) {
     const bool same_settings = before != nullptr && static_cast<const Settings&>(scene) == *before;
     for (std::size_t i = 0; i < scene.systems.size(); ++i) {
         const System& system = scene.systems[i];
-        if (same_settings && i < before->systems.size() && before->systems[i] == system) continue;
-        check_numbers(system);
-        if (i % (scene.systems.size() / most_probed_systems + 1) == 0) Probe(scene, system).check(work);
+        const System* former = same_settings && i < before->systems.size() ? &before->systems[i] : nullptr;
+        if (former != nullptr && *former == system) continue;
+        check_numbers(system, former);
+        // After an edit, which may be one of many from a slider, it looks only at the start.
+        if (i % (scene.systems.size() / most_probed_systems + 1) == 0)
+            Probe(scene, system).check(former != nullptr ? 0 : work);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/birth_schedule.hpp"
-#include "interactions/spring_network.hpp"
 #include "platform/abandonment.hpp"
 
 namespace motes {
@@ -31,32 +30,6 @@ ForceTraits operator+(const ForceTraits& a, const ForceTraits& b) {
 
 }  // namespace
 
-std::vector<Force> forces_of(const System& system) {
-    std::vector<Force> forces = system.forces;
-    for (std::size_t i = 0; i < system.generators.size(); ++i) {
-        if (system.generators[i].schema().find("stiffness") == nullptr) continue;
-        forces.push_back(springs_of(system.generators[i], i));
-    }
-    return forces;
-}
-
-ForceTraits traits_of(const ForceField& force) {
-    ForceTraits traits = force.traits();
-    if (traits.has_potential && !force.answers(Quantity::potential)) {
-        traits.has_potential = false;
-        traits.dissipates = true;
-    }
-    const bool confined = force.region || force.exclude;
-    const bool scaled = force.flag("scale_by_size") || force.flag("scale_by_mass");
-    traits.reads_position |= confined;
-    if (confined || (scaled && traits.coupled)) {
-        traits.has_potential = traits.internal = false;
-        traits.dissipates = true;
-        traits.symmetric &= !traits.coupled;
-    }
-    return traits;
-}
-
 ForceTraits combined_traits(const std::vector<Force>& forces) {
     ForceTraits sum = no_force;
     for (const Force& force : forces) sum = sum + traits_of(*force);
@@ -68,13 +41,12 @@ Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits) {
 }
 
 Selection sample_of(const System& system, std::size_t size, double duration) {
-    if (combined_traits(system.forces).coupled || std::ranges::any_of(system.generators, &Generator::is_body))
-        return {};
+    const auto is_listed = [](const Generator& generator) { return generator.is_body() || generator.is_own(); };
+    if (combined_traits(system.forces).coupled || std::ranges::any_of(system.generators, is_listed)) return {};
     return Selection::at_most(size, static_cast<std::size_t>(BirthSchedule::steady_population(system, duration)));
 }
 
-Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, const SimulationOptions& options,
-           const std::optional<Vec3>& pointer)
+Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, const SimulationOptions& options)
     : scene(std::move(whole_scene)),
       index(system_index),
       in_float(scene->text("precision") == "float"),
@@ -84,31 +56,53 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       abandoned(options.abandoned),
       course_dt(options.course_dt),
       kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->real("duration")) : Selection{}),
-      traits(no_force),
-      colliders(pack_colliders(system().colliders, in_float)),
-      optional{.previous = options.keep_previous, .energy = system().flag("conserve_energy")} {
+      arguments(system(), scene->real("dt"), in_float) {
     stop_if_abandoned();
-    follow_traits();
-    for (Force& force : forces_of(system())) {
-        if (pointer && follows_pointer(*force)) force->set("position", *pointer);
-        add(std::move(force));
-    }
+    optional.previous = options.keep_previous;
+    optional.energy = system().flag("conserve_energy");
     mortal = kills = std::ranges::any_of(system().colliders, [](const Collider& c) { return c.flag("kill"); });
     for (const Generator& generator : system().generators) {
         mortal |= generator.real("lifespan") < forever;
         has_pins |= generator.is_body() && generator.list("pinned").rows() > 0;
     }
+    lay_out_passes();
+    optional.rest = traits.reads_rest;
 }
 
-void Plan::add(Force force) {
-    force->prepare();
-    runs_user_code |= !is_built_in(*force);
-    const ForceTraits own = traits_of(*force);
-    Numbers weight = pack_weight(*force);
-    terms.push_back({std::move(force), own, std::move(weight), scene->real("dt")});
-    traits = traits + own;
-    pack_regions(*terms.back().force, regions);
-    follow_traits();
+void Plan::hold(std::uint64_t id) {
+    // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
+    const double dt = scene->real("dt");
+    const double frequency =
+        (method() == Integrator::Method::implicit ? 30 : 0.22) / (dt / static_cast<double>(substeps));
+    arguments.grab = arguments.local_forces().size();
+    arguments.add({grab_force(id, Vec3(0), frequency), dt});
+    held = id;
+    lay_out_passes();
+}
+
+Plan Plan::without_interactions() const {
+    Plan plan = *this;
+    std::erase_if(plan.arguments.forces, [](const PreparedForce& force) { return force.traits.coupled; });
+    plan.lay_out_passes();
+    return plan;
+}
+
+void Plan::lay_out_passes() {
+    traits = no_force;
+    for (const PreparedForce& force : forces()) traits = traits + force.traits;
+    tableau = tableau_for(system().integrator, traits);
+    if (forces_are_constant() && method() == Integrator::Method::fixed_step) tableau = tableau.for_constant_forces();
+
+    corrections.clear();
+    if (conserves_energy()) corrections.push_back({Correction::keep_energy});
+    if (!arguments.colliders.empty()) corrections.push_back({Correction::collide});
+    if (limits_rebounds()) corrections.push_back({Correction::limit_rebounds});
+    for (std::size_t i = 0; i < arguments.constraints.size(); ++i) corrections.push_back({Correction::constrain, i});
+    if (conserves_energy() && corrections.size() > 1) corrections.push_back({Correction::record_energy});
+
+    const auto is_own = [](const PreparedForce& force) { return !is_built_in(*force.force); };
+    needs_attempts = is_as_written() || std::ranges::any_of(system().generators, &Generator::is_own) ||
+                     (traits.coupled && std::ranges::any_of(forces(), is_own));
 }
 
 bool Plan::forces_are_constant() const {
@@ -123,13 +117,7 @@ bool Plan::limits_rebounds() const {
                (!term.traits.reads_position && !term.traits.reads_time && term.traits.symmetric);
     };
     return !forces_are_constant() && std::ranges::any_of(system().colliders, is_elastic) &&
-           std::ranges::all_of(terms, adds_no_energy);
-}
-
-void Plan::follow_traits() {
-    tableau = tableau_for(system().integrator, traits);
-    if (forces_are_constant() && method() == Integrator::Method::fixed_step) tableau = tableau.for_constant_forces();
-    optional.rest = traits.reads_rest;
+           std::ranges::all_of(forces(), adds_no_energy);
 }
 
 }  // namespace motes

@@ -7,10 +7,6 @@
 
 namespace motes {
 
-/// The system's forces, with one for the springs of each of its bodies.
-std::vector<Force> forces_of(const System& system);
-/// The force's traits, allowing for its region and scaling.
-ForceTraits traits_of(const ForceField& force);
 /// The traits of the sum of the forces.
 ForceTraits combined_traits(const std::vector<Force>& forces);
 Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits);
@@ -19,20 +15,37 @@ Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits);
 /// listed.
 Selection sample_of(const System& system, std::size_t size, double duration);
 
-/// All that a back end needs to step one system, worked out once from the scene.
-struct Plan {
-    Plan(std::shared_ptr<const Scene> scene, std::size_t index, const SimulationOptions& options,
-         const std::optional<Vec3>& pointer);
+/// A pass over the particles after the integrator.
+struct Correction {
+    enum Kind {
+        keep_energy,     ///< Rescales speeds to the recorded energy.
+        collide,         ///< Takes the step again, with the colliders in the way.
+        limit_rebounds,  ///< Takes back the energy that a bounce gains by the error of its step; see rebounds.glsl.
+        constrain,
+        record_energy,  ///< As the passes before have left it.
+    };
+    Kind kind;
+    std::size_t constraint = 0;
+};
 
-    void add(Force force);
-    std::span<const PreparedForce> forces() const { return terms; }
+/// How to step one system, worked out once from the scene for both back ends. A step is its births, and then in each
+/// substep the `tableau` and the `corrections` in order.
+struct Plan {
+    Plan(std::shared_ptr<const Scene> scene, std::size_t index, const SimulationOptions& options = {});
+
+    /// Adds the mouse's pull on one particle. `substeps` must be settled.
+    void hold(std::uint64_t id);
+    /// For the particles that no coupled force touches.
+    Plan without_interactions() const;
+
     const System& system() const { return scene->systems[index]; }
+    std::span<const PreparedForce> forces() const { return arguments.forces; }
     Integrator::Method method() const { return system().integrator.method; }
+    bool is_as_written() const { return method() == Integrator::Method::as_written; }
+    /// Whether the particles cannot be stepped a tile at a time.
+    bool steps_together() const { return traits.coupled || is_as_written(); }
     /// Whether each particle's acceleration never changes.
     bool forces_are_constant() const;
-    /// Whether a step may throw, and so must be attempted before any system commits to it.
-    bool needs_attempts() const { return traits.coupled && runs_user_code; }
-    /// Whether the energy that a bounce gains by the error of its step is taken back; see rebounds.glsl.
     bool limits_rebounds() const;
     bool conserves_energy() const { return optional.energy && !held; }
 
@@ -46,20 +59,20 @@ struct Plan {
     double course_dt;
     Selection kept;  ///< The particles that are simulated at all.
 
-    std::vector<PreparedForce> terms;
-    ForceTraits traits;
+    Arguments arguments;  ///< As the scene gives them. An engine has its own, which the mouse steers.
+    ForceTraits traits;   ///< Of the sum of the forces.
     Tableau tableau;
-    Numbers colliders;
-    Numbers regions;  ///< The shapes at whose surface a force jumps.
+    std::vector<Correction> corrections;
     OptionalColumns optional;
-    bool runs_user_code = false;
+    /// A step calls a user's code that may throw, and so is attempted before any system commits to it.
+    bool needs_attempts = false;
     bool kills = false;
     bool has_pins = false;
     bool mortal = false;
     std::optional<std::uint64_t> held;  ///< The particle under the mouse, which no pin holds.
 
 private:
-    void follow_traits();
+    void lay_out_passes();
 };
 
 }  // namespace motes

@@ -28,7 +28,8 @@ Scene probe_scene(System system, double dt, std::size_t draws) {
     for (Generator& generator : system.generators) {
         if (generator.is_body() && !ids_matter && generator.initial_count() > 20'000)
             generator = miniature_of(generator);
-        if (!generator.is_body() && !(ids_matter && generator.has("count"))) generator = few_of(generator, draws);
+        if (!generator.is_body() && !generator.is_own() && !(ids_matter && generator.has("count")))
+            generator = few_of(generator, draws);
     }
     Scene scene({{"dt", dt}});
     scene.systems.push_back(std::move(system));
@@ -120,6 +121,21 @@ bool brings_stiffness(const Settings& part) {
     return std::ranges::count(part.schema().parameters, "springs", &Parameter::group) > 0;
 }
 
+bool needs_same_substeps(const System& a, const System& b) {
+    const auto stiff_forces = [](std::vector<Force> forces) {
+        std::erase_if(forces, std::not_fn(is_stiff));
+        return forces;
+    };
+    const auto weigh_alike = [](const Generator& one, const Generator& other) {
+        return one.type() == other.type() && std::ranges::all_of(one.schema().parameters, [&](const Parameter& key) {
+                   return key.group == "appearance" || key.name == "rate" || one.get(key.name) == other.get(key.name);
+               });
+    };
+    return a.get("substeps") == b.get("substeps") && a.integrator == b.integrator && a.constraints == b.constraints &&
+           std::ranges::equal(a.generators, b.generators, weigh_alike) &&
+           stiff_forces(a.forces) == stiff_forces(b.forces);
+}
+
 Stiffness Stiffness::of_bodies(const System& system) {
     std::vector<Node> nodes;
     std::vector<Link> springs;
@@ -145,13 +161,13 @@ Stiffness Stiffness::of_system(const System& system, double dt, std::size_t draw
     stop_if_abandoned();
     const auto scene = std::make_shared<Scene>(probe_scene(system, dt, draws));
     const auto engine = make_cpu_engine(false, 1);
-    engine->configure(std::make_shared<Plan>(scene, 0, SimulationOptions{}, std::nullopt), 0);
+    engine->configure(std::make_shared<Plan>(scene, 0, SimulationOptions{}), 0);
     std::vector<Node> nodes;
     engine->particles().visit([&]<class T>(const Particles<T>& particles) {
         if constexpr (std::is_same_v<T, double>) {
             Workspace<double> workspace;
             const ForceSum<double> forces =
-                forces_at(std::span(engine->terms()), engine->interactions(), particles, 0, workspace, 1);
+                forces_at(engine->arguments().forces, engine->interactions(), particles, 0, workspace, 1);
             const Blocks<double> by_position = local_derivatives(forces, workspace, true);
             const Blocks<double> by_velocity = local_derivatives(forces, workspace, false);
             nodes.reserve(particles.count);

@@ -14,6 +14,9 @@ struct Mode {
 /// Whether the part's table makes it stiff by itself, so that the user has not chosen a step for it.
 bool brings_stiffness(const Settings& part);
 
+/// Whether two systems differ only in what adds nothing to their stiffness.
+bool needs_same_substeps(const System& a, const System& b);
+
 /// A system's forces, linearised about its first particles: its springs, and the size of its local forces'
 /// derivatives. Other coupled forces are left out, and many particles are stood in for by a few.
 class Stiffness {

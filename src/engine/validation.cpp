@@ -17,12 +17,13 @@ void check_generator(const Generator& generator) {
         throw InputError("'file' has not been read with these keys: set 'file' again, or call load_points()", "file");
     if (generator.source) refuse_overruled(generator, lists_set_by_hand(generator));
     generator.check();
+    if (generator.is_own()) generator.instance();  // refuses one that was sliced
 }
 
 void check_spring_ends(const System& system) {
     std::size_t count = 0;
     for (const Generator& generator : system.generators) {
-        if (generator.rate() > 0 || generator.follows_course()) return;
+        if (generator.rate() > 0 || generator.follows_course() || generator.is_own()) return;
         count += generator.initial_count();
     }
     if (count > limits::particles) {
@@ -63,16 +64,31 @@ void check_conservable(const System& system) {
     }
 }
 
+std::string note_on_order(const System& system) {
+    const Integrator& integrator = system.integrator;
+    if (integrator.order_with_velocity >= integrator.order) return {};
+    std::string note;
+    for (const Force& force : forces_of(system)) {
+        if (!force->traits().reads_velocity) continue;
+        if (is_built_in(*force)) {
+            return fmt::format(
+                "{} cannot keep order {} here, because a force depends on velocity: it falls to order {}",
+                integrator.name, integrator.order, integrator.order_with_velocity);
+        }
+        // A user's force is only assumed to read velocity, until it says otherwise.
+        note = fmt::format("{} keeps order {} only if the force '{}' does not depend on velocity", integrator.name,
+                           integrator.order, force->type());
+    }
+    return note;
+}
+
 }  // namespace
 
 void System::validate() const {
     if (generators.size() > limits::generators) {
         throw InputError(fmt::format("a system takes at most {} generators", limits::generators));
     }
-    const std::size_t stages = integrator.tableau.stages.size();
-    if (integrator.method != Integrator::Method::implicit && (stages == 0 || stages > Tableau::max_stages)) {
-        throw InputError(fmt::format("an integrator needs 1 to {} stages", Tableau::max_stages), "integrator");
-    }
+    integrator.check();
     for (const Generator& generator : generators) check_generator(generator);
     for (const Collider& collider : colliders) collider.check();
     for (const Constraint& constraint : constraints) constraint.check();
@@ -92,23 +108,19 @@ void System::validate() const {
 }
 
 Texts System::notes() const {
-    if (integrator.order_with_velocity == integrator.order) return {};
     Texts notes;
-    for (const Force& force : forces_of(*this)) {
-        if (!force->traits().reads_velocity) continue;
-        if (is_built_in(*force)) {
-            return {
-                fmt::format("{} cannot keep order {} here, because a force depends on velocity: it falls to order {}",
-                            integrator.name, integrator.order, integrator.order_with_velocity)};
-        }
-        // A user's force is only assumed to read velocity, until it says otherwise.
-        notes = {fmt::format("{} keeps order {} only if the force '{}' does not depend on velocity", integrator.name,
-                             integrator.order, force->type())};
+    if (integrator.method == Integrator::Method::as_written) {
+        notes.push_back(fmt::format("{} runs as written, on the CPU and more slowly, because {}", integrator.name,
+                                    integrator.why_as_written()));
     }
+    if (integrator.order == 0)
+        notes.push_back(fmt::format("{} does not approach the true motion as its step shrinks", integrator.name));
+    if (std::string note = note_on_order(*this); !note.empty()) notes.push_back(std::move(note));
     return notes;
 }
 
 std::size_t System::evaluations_per_step() const {
+    if (integrator.method == Integrator::Method::as_written) return std::max<std::size_t>(integrator.evaluations(), 1);
     return std::max<std::size_t>(tableau_for(integrator, combined_traits(forces_of(*this))).stages.size(), 1);
 }
 
@@ -123,6 +135,7 @@ void Scene::validate() const {
     if (systems.size() > limits::systems)
         throw InputError(fmt::format("a scene takes at most {} systems", limits::systems));
     view.check();
+    for (const Integrator& own : integrators) own.check();
     for (const System& system : systems) system.validate();
 }
 

@@ -23,6 +23,10 @@ std::string quick_reason_against(const Scene& scene, const System& system, Backe
         if (!is_built_in(*force)) return fmt::format("the force '{}' is not a shader", force->type());
         if (force->traits().coupled) return fmt::format("the force '{}' couples particles", force->type());
     }
+    if (const auto own = std::ranges::find_if(system.generators, &Generator::is_own); own != system.generators.end())
+        return fmt::format("the generator '{}' is not a shader", own->type());
+    if (system.integrator.method == Integrator::Method::as_written)
+        return fmt::format("{} is not a tableau", system.integrator.name);
     if (system.integrator.method != Integrator::Method::fixed_step)
         return fmt::format("{} is not an explicit integrator with a fixed step", system.integrator.name);
     if (scene.text("precision") != "float") return "the GPU needs precision \"float\"";
@@ -36,8 +40,8 @@ std::string quick_reason_against(const Scene& scene, const System& system, Backe
 
 /// Of its shaders, less the mouse's pull. Sliders change none of them.
 std::size_t shader_hash(const Plan& plan) {
-    const Plan left_alone(plan.scene, plan.index, {}, {});
-    std::string text = step_source(left_alone).preamble;
+    const Plan left_alone(plan.scene, plan.index);
+    std::string text = step_source(left_alone, left_alone.arguments).preamble;
     for (const Generator& generator : plan.system().generators)
         text += generator.is_body() ? "" : birth_source(generator, left_alone.optional).preamble;
     return std::hash<std::string>()(text);
@@ -55,7 +59,7 @@ std::string GpuBackend::reason_before_trial(const Plan& plan) const {
     if (!capabilities.has_compute) return "the driver has no OpenGL 4.3";
     if (choice_ == BackendChoice::automatic && capabilities.is_software)
         return "the renderer is software, which is slower";
-    if (step_source(plan).numbers.size() > max_shader_numbers)
+    if (step_source(plan, plan.arguments).numbers.size() > max_shader_numbers)
         return "it has too many forces and colliders for one shader";
     return {};
 }
@@ -72,8 +76,7 @@ std::string GpuBackend::reason_against(const Plan& plan) const {
 
 bool GpuBackend::may_take(const std::shared_ptr<const Scene>& scene) const {
     for (std::size_t i = 0; i < scene->systems.size(); ++i) {
-        if (quick_reason_against(*scene, scene->systems[i], choice_).empty() &&
-            reason_against(Plan(scene, i, {}, {})).empty())
+        if (quick_reason_against(*scene, scene->systems[i], choice_).empty() && reason_against(Plan(scene, i)).empty())
             return true;
     }
     return false;

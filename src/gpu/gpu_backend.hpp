@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "engine/engine.hpp"
+#include "gl/context.hpp"
 #include "gpu/block_reader.hpp"
 #include "gpu/shader_source.hpp"
 #include "motes/backend_choice.hpp"
@@ -12,8 +13,8 @@ namespace motes {
 /// Whether a GPU would be given any system of the scene under `choice`, judging by the scene alone.
 bool wants_gpu(const Scene& scene, BackendChoice choice);
 
-/// Steps systems by compute shader. Its context must be current on the thread that uses it or its engines, except to
-/// ask about a system that it has a reason_against().
+/// Steps systems by compute shader. Unless it has a `context`, one must be current on the thread that uses it or its
+/// engines, except to ask about a system that it has a reason_against().
 class GpuBackend : public Backend, public std::enable_shared_from_this<GpuBackend> {
 public:
     /// `on_fallback` is told why, when the device fails a system and the CPU goes on with it.
@@ -21,6 +22,7 @@ public:
         : capabilities(std::move(capabilities)), choice_(choice), on_fallback_(std::move(on_fallback)) {}
 
     const std::string& device() const override { return capabilities.renderer; }
+    BackendChoice choice() const { return choice_; }
     /// Empty if it takes the system, or has yet to try it out.
     std::string reason_against(const Plan& plan) const;
     /// Whether it has no reason against some system of the scene.
@@ -33,6 +35,7 @@ public:
     /// Puts a program in use, with its numbers.
     const gl::Program& use(const std::string& file, const ShaderSource& source);
 
+    gl::Context* context = nullptr;  ///< Its engines make this current for each piece of work.
     gl::Capabilities capabilities;
     gl::Programs programs;
     BlockReader bulk_reader;

@@ -105,11 +105,11 @@ public:
             line(fmt::format("float {}_potential(Particle p) {{\n{}return n{};\n}}", name, body, roots[3]));
     }
 
-    void add_forces(const Plan& plan) {
+    void add_forces(std::span<const PreparedForce> forces) {
         std::string accelerations;
         std::string potentials;
-        for (std::size_t i = 0; i < plan.terms.size(); ++i) {
-            const auto& [force, traits, weight, dt] = plan.terms[i];
+        for (std::size_t i = 0; i < forces.size(); ++i) {
+            const auto& [force, traits, weight, dt] = forces[i];
             const bool typed = force->type() == "formula";
             const std::string name = typed ? fmt::format("formula{}", i) : force->type();
             if (typed) add_formula(name, *force);
@@ -154,12 +154,30 @@ public:
         line("return q;\n}");
     }
 
+    /// As a macro, since step.comp defines the passes further on.
+    void add_corrections(std::span<const Correction> passes, const Arguments& values) {
+        static const std::map<Correction::Kind, std::string> calls{{Correction::keep_energy, "keep_energy(q);"},
+                                                                   {Correction::collide, "meet_colliders(p, q, h);"},
+                                                                   {Correction::limit_rebounds, "limit_rebounds(q);"},
+                                                                   {Correction::record_energy, "record_energy(q);"}};
+        std::string text;
+        for (const Correction& pass : passes) {
+            if (pass.kind == Correction::constrain) {
+                const Constraint& constraint = values.constraints[pass.constraint];
+                text += fmt::format(" q = {}_constraint(q{});", constraint.type(), arguments(constraint));
+            } else {
+                text += " " + calls.at(pass.kind);
+            }
+        }
+        line("#define CORRECTIONS" + text);
+    }
+
 private:
     std::string loads_;
 };
 
 int shape_kinds_of(const Plan& plan) {
-    int kinds = shape_kinds_in(plan.colliders);
+    int kinds = shape_kinds_in(plan.arguments.colliders);
     for (const Force& force : plan.system().forces) {
         for (const std::optional<Shape>& shape : {force->region, force->exclude})
             kinds |= shape ? 1 << solid_of(*shape).kind : 0;
@@ -176,19 +194,16 @@ Assembler start(const OptionalColumns& optional, int shape_kinds) {
 
 }  // namespace
 
-ShaderSource step_source(const Plan& plan) {
+ShaderSource step_source(const Plan& plan, const Arguments& arguments) {
     Assembler assembler = start(plan.optional, shape_kinds_of(plan));
-    assembler.place(plan.colliders);
-    assembler.define(fmt::format("COLLIDERS {}", plan.colliders.size() / collider_numbers), !plan.colliders.empty());
+    const Numbers& colliders = arguments.colliders;
+    assembler.place(colliders);
+    assembler.define(fmt::format("COLLIDERS {}", colliders.size() / collider_numbers), !colliders.empty());
     assembler.define("CONSERVE_ENERGY", plan.conserves_energy());
-    assembler.define("LIMIT_REBOUNDS", plan.limits_rebounds());
     assembler.define("HAS_PINS", plan.has_pins);
-    assembler.add_forces(plan);
+    assembler.add_forces(arguments.forces);
     assembler.add_integrator(plan.tableau);
-    std::string constraints;
-    for (const Constraint& constraint : plan.system().constraints)
-        constraints += fmt::format("p = {}_constraint(p{});\n", constraint.type(), assembler.arguments(constraint));
-    assembler.line(fmt::format("Particle constrain(Particle p) {{\n{}return p;\n}}", constraints));
+    assembler.add_corrections(plan.corrections, arguments);
     return assembler.finish();
 }
 

@@ -15,7 +15,7 @@ struct ShaderSource {
 };
 
 /// For shaders/step.comp: calls to the shared formulas, and the integrator's coefficients written out.
-ShaderSource step_source(const Plan& plan);
+ShaderSource step_source(const Plan& plan, const Arguments& arguments);
 /// For shaders/birth.comp.
 ShaderSource birth_source(const Generator& generator, const OptionalColumns& optional);
 

@@ -37,8 +37,7 @@ std::shared_ptr<Plan> sample_plan(const Plan& plan, const char* precision) {
             generator = few_of(generator, static_cast<std::size_t>(share));
         }
     }
-    auto sample =
-        std::make_shared<Plan>(scene, 0, SimulationOptions{.keep_previous = plan.optional.previous}, std::nullopt);
+    auto sample = std::make_shared<Plan>(scene, 0, SimulationOptions{.keep_previous = plan.optional.previous});
     sample->substeps = substeps;
     sample->has_pins = plan.has_pins;
     return sample;

@@ -1,35 +1,31 @@
 #include "particles/births.hpp"
 
 #include <algorithm>
-#include <array>
-
-#include "motes/limits.hpp"
 
 namespace motes {
 
 std::span<const std::uint32_t> Births::order() {
-    if (std::ranges::count_if(runs, [](const BirthRun& run) { return run.rate < forever; }) < 2) return {};
+    const auto overlaps = [](const BirthRun& a, const BirthRun& b) { return a.birth(a.count - 1) > b.birth(0); };
+    if (std::ranges::adjacent_find(runs, overlaps) == runs.end()) return {};
     entries_.clear();
-    std::vector<Entry>* sorted = &entries_;
-    std::vector<Entry>* spare = &merged_;
-    std::array<std::size_t, limits::generators + 1> bounds{};
-    std::size_t list_count = 0;
+    bounds_.assign(1, 0);
     for (const BirthRun& run : runs) {
         for (std::size_t i = 0; i < run.count; ++i) entries_.emplace_back(run.birth(i), entries_.size());
-        bounds.at(++list_count) = entries_.size();
+        bounds_.push_back(entries_.size());
     }
+    // Each run is in order, so neighbours are merged, and then pairs of them.
     merged_.resize(count);
-    for (std::size_t width = 1; width < list_count; width *= 2, std::swap(sorted, spare)) {
-        const auto at = [&](std::vector<Entry>* list, std::size_t group) {
-            return list->data() + bounds.at(std::min(group, list_count));
+    for (std::size_t width = 1; width < runs.size(); width *= 2, std::swap(entries_, merged_)) {
+        const auto at = [&](std::vector<Entry>& list, std::size_t run) {
+            return list.data() + bounds_[std::min(run, runs.size())];
         };
-        for (std::size_t group = 0; group < list_count; group += 2 * width) {
-            std::merge(at(sorted, group), at(sorted, group + width), at(sorted, group + width),
-                       at(sorted, group + 2 * width), at(spare, group));
+        for (std::size_t run = 0; run < runs.size(); run += 2 * width) {
+            std::merge(at(entries_, run), at(entries_, run + width), at(entries_, run + width),
+                       at(entries_, run + 2 * width), at(merged_, run));
         }
     }
     order_.resize(count);
-    std::ranges::transform(*sorted, order_.begin(), &Entry::second);
+    std::ranges::transform(entries_, order_.begin(), &Entry::second);
     return order_;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
-#include "motes/vec3.hpp"
+#include "motes/limits.hpp"
+#include "motes/new_particles.hpp"
 #include "particles/selection.hpp"
 
 namespace motes {
@@ -18,6 +20,9 @@ constexpr std::uint64_t mix_bits(std::uint64_t h) {
 /// A birth this near the end of a step, as a share of dt, belongs to the next, whichever way the times were rounded.
 inline constexpr double birth_slack = 1e-9;
 
+/// The generator index of the particles that Simulation::emit() adds.
+inline constexpr std::uint32_t no_generator = limits::generators - 1;
+
 /// Consecutive births of one generator.
 struct BirthRun {
     std::uint32_t generator = 0;
@@ -27,12 +32,22 @@ struct BirthRun {
     double origin = 0;
     double first_offset = 0;
     double rate = forever;
-    double course_dt = 0;  ///< Of the step that they end, under the course's rule; otherwise 0.
+    double course_dt = 0;                 ///< Of the step that they end, under the course's rule; otherwise 0.
+    const NewParticles* given = nullptr;  ///< If a program made them: its rows, from `first_serial` on.
 
     double birth(std::size_t index) const { return origin + (first_offset + static_cast<double>(index)) / rate; }
+    bool is_given_mortal() const {
+        const auto ends = [](double lifespan) { return lifespan < forever; };
+        if (given == nullptr) return false;
+        const std::span<const double> lifespans = given->lifespans;
+        return std::ranges::any_of(lifespans.size() > 1 ? lifespans.subspan(first_serial, count) : lifespans, ends);
+    }
     BirthRun part(std::size_t first, std::size_t length) const {
-        return {generator, stream,   first_serial + first, length, origin, first_offset + static_cast<double>(first),
-                rate,      course_dt};
+        BirthRun part = *this;
+        part.first_serial += first;
+        part.first_offset += static_cast<double>(first);
+        part.count = length;
+        return part;
     }
 };
 
@@ -52,6 +67,7 @@ private:
     using Entry = std::pair<double, std::uint32_t>;
     std::vector<Entry> entries_;
     std::vector<Entry> merged_;
+    std::vector<std::size_t> bounds_;
     std::vector<std::uint32_t> order_;
 };
 

@@ -171,7 +171,7 @@ def test_a_long_run_shows_progress_and_ctrl_c_leaves_the_good_file(program, tmp_
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has wide kernels")
 def test_wide_kernels_share_no_code_with_the_rest(root):
     """A shared inline function could put AVX instructions in the path of a processor that lacks them."""
-    sources = list((root / "src/core/kernels").glob("*.cpp"))
+    sources = list((root / "src/cpu/kernels").glob("*.cpp"))
     assert sources
     for isa in ("avx2", "avx512"):
         for source in sources:

@@ -1,0 +1,70 @@
+#include "engine/arguments.hpp"
+
+#include <algorithm>
+
+#include "forces/force_types.hpp"
+#include "interactions/spring_network.hpp"
+
+namespace motes {
+
+std::vector<Force> forces_of(const System& system) {
+    std::vector<Force> forces = system.forces;
+    for (std::size_t i = 0; i < system.generators.size(); ++i) {
+        if (system.generators[i].schema().find("stiffness") == nullptr) continue;
+        forces.push_back(springs_of(system.generators[i], i));
+    }
+    return forces;
+}
+
+ForceTraits traits_of(const ForceField& force) {
+    ForceTraits traits = force.traits();
+    if (traits.has_potential && !force.answers(Quantity::potential)) {
+        traits.has_potential = false;
+        traits.dissipates = true;
+    }
+    const bool confined = force.region || force.exclude;
+    const bool scaled = force.flag("scale_by_size") || force.flag("scale_by_mass");
+    traits.reads_position |= confined;
+    if (confined || (scaled && traits.coupled)) {
+        traits.has_potential = traits.internal = false;
+        traits.dissipates = true;
+        traits.symmetric &= !traits.coupled;
+    }
+    return traits;
+}
+
+PreparedForce::PreparedForce(Force field, double step) : force(std::move(field)), dt(step) {
+    force->prepare();
+    traits = traits_of(*force);
+    weight = pack_weight(*force);
+}
+
+Arguments::Arguments(const System& system, double dt, bool in_float)
+    : colliders(pack_colliders(system.colliders, in_float)), constraints(system.constraints) {
+    for (Force& force : forces_of(system)) add({std::move(force), dt});
+}
+
+std::span<const PreparedForce> Arguments::local_forces() const {
+    return {forces.begin(), std::ranges::find_if(forces, [](const PreparedForce& f) { return f.traits.coupled; })};
+}
+
+void Arguments::add(PreparedForce force) {
+    pack_regions(*force.force, regions);
+    const auto place = force.traits.coupled ? forces.end() : forces.begin() + std::ssize(local_forces());
+    forces.insert(place, std::move(force));
+}
+
+bool Arguments::steer(const std::optional<Vec3>& pointer, const std::optional<Vec3>& grab_target) {
+    bool moved = false;
+    const auto move = [&](Force& force, const char* key, const Vec3& place) {
+        force->set(key, place);
+        moved = true;
+    };
+    for (PreparedForce& prepared : forces) {
+        if (pointer && follows_pointer(*prepared.force)) move(prepared.force, "position", *pointer);
+    }
+    if (grab && grab_target) move(forces[*grab].force, "target", *grab_target);
+    return moved;
+}
+
+}  // namespace motes
