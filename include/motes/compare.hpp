@@ -11,6 +11,8 @@ struct CompareOptions {
     /// Called with the share that is done. It may throw to cancel.
     std::function<void(double)> on_progress = {};
     const std::atomic<bool>* abandoned = nullptr;  ///< See SimulationOptions.
+    /// Makes each run from its scene, if they are to go on from a later time, as LoadedScene::start does.
+    std::function<Simulation(Scene, const SimulationOptions&)> start = {};
 };
 
 struct Trial {

@@ -1,6 +1,9 @@
 #include "motes/compare.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "analysis/ledger.hpp"
@@ -61,8 +64,12 @@ public:
     Laboratory(Scene scene, const CompareOptions& options) : scene_(std::move(scene)), options_(options) {
         scene_.set("precision", "double");
         end_ = options.until.value_or(scene_.real("duration"));
-        if (!(end_ > 0)) throw InputError("a comparison needs a run longer than 0");
         Simulation tight = start_reference(1e-13, 32);
+        begin_ = tight.time();
+        first_step_ = tight.steps();
+        if (!(end_ > begin_))
+            throw InputError(fmt::format("a comparison needs a run longer than 0, but it starts at {} and ends at {}",
+                                         begin_, end_));
         Simulation loose = start_reference(1e-12, 16);
         std::vector<Ledger> ledgers(scene_.systems.size());
         references_.push_back(tight);
@@ -122,15 +129,17 @@ public:
     }
 
 private:
-    double time_at(int sevenths) const { return sevenths == 7 ? end_ : end_ * sevenths / 7; }
+    double length() const { return end_ - begin_; }
+    double time_at(int sevenths) const { return sevenths == 7 ? end_ : begin_ + length() * sevenths / 7; }
     double rounding_after(double steps) const { return 2e-15 * size_ * (50 + std::sqrt(steps)); }
 
     /// The course's emission follows the scene's own dt at every step length, so all runs have the same particles.
     Simulation start(Scene scene) const {
-        return Simulation(std::move(scene), {.threads = options_.threads,
-                                             .abandoned = options_.abandoned,
-                                             .sample_size = sample_size,
-                                             .course_dt = scene_.real("dt")});
+        const SimulationOptions options{.threads = options_.threads,
+                                        .abandoned = options_.abandoned,
+                                        .sample_size = sample_size,
+                                        .course_dt = scene_.real("dt")};
+        return options_.start ? options_.start(std::move(scene), options) : Simulation(std::move(scene), options);
     }
 
     /// rk45 cannot see the error of a contact, so a system with colliders takes shorter steps too.
@@ -149,7 +158,7 @@ private:
             for (std::size_t i = 0; ledgers != nullptr && i < ledgers->size(); ++i)
                 (*ledgers)[i].look(now.engine(i), {});
         };
-        const std::int64_t every = (simulation.steps() + simulation.steps_before(end_)) / 64 + 1;
+        const std::int64_t every = (simulation.steps() - first_step_ + simulation.steps_before(end_)) / 64 + 1;
         const double seconds = run(simulation, {.until = time,
                                                 .every = ledgers != nullptr ? every : 0,
                                                 .stop_at_failure = false,
@@ -161,10 +170,11 @@ private:
 
     void run_as_given(const Scene& scene, Comparison& row) const {
         Simulation simulation = start(scene);
+        const double evaluations_before = total_evaluations(simulation);
         std::vector<Ledger> ledgers(scene.systems.size());
         row.seconds = advance(simulation, end_, &ledgers);
         row.error = distance_between(simulation, references_.back());
-        row.force_evaluations = total_evaluations(simulation);
+        row.force_evaluations = total_evaluations(simulation) - evaluations_before;
         for (const Failure& failure : simulation.failures()) row.note = simulation.explain(failure);
 
         double change = 0;
@@ -176,21 +186,22 @@ private:
     }
 
     Trial trial(Scene scene, double steps) const {
-        scene.set("dt", end_ / steps);
+        scene.set("dt", length() / steps);
         for (System& system : scene.systems) system.set("substeps", 1);
         Simulation simulation = start(std::move(scene));
+        const double evaluations_before = total_evaluations(simulation);
         double error = 0;
         for (std::size_t i = 0; i < checkpoints.size(); ++i) {
             advance(simulation, time_at(checkpoints.at(i)));
             error = std::max(error, distance_between(simulation, references_[i + 1]));
         }
-        return {end_ / steps, error, total_evaluations(simulation)};
+        return {length() / steps, error, total_evaluations(simulation) - evaluations_before};
     }
 
     /// Halves the step until the slope of the error settles, or the error meets rounding, or the work grows too great.
     void refine(Scene scene, Comparison& row) const {
         const double affordable = affordable_work(scene.systems.front().integrator.method);
-        const double own_steps = end_ / scene_.real("dt");
+        const double own_steps = length() / scene_.real("dt");
         const double most_steps = std::max(std::min(std::max(256 * own_steps, 1e6), affordable / step_cost_), 28.0);
         row.exact = true;
         std::vector<double> slopes;  // between successive trials that are neither rounding nor wild
@@ -222,7 +233,9 @@ private:
 
     Scene scene_;
     const CompareOptions& options_;
+    double begin_ = 0;
     double end_ = 0;
+    std::int64_t first_step_ = 0;
     double share_done_ = 0;
     std::vector<Simulation> references_;  ///< At the start, and at each checkpoint.
     double reference_error_ = 0;

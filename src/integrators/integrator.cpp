@@ -13,6 +13,14 @@ namespace {
 
 Step step_of(const Integrator& integrator) { return std::bind_front(&Integrator::step, &integrator); }
 
+[[noreturn]] void refuse_to_slice(const std::string& why_as_written) {
+    throw InputError(fmt::format("this integrator must run as written, so it must be copied whole: pass "
+                                 "motes::Integrator(own) where only its base class is seen, and let its class be "
+                                 "copied. It is no tableau, because {}",
+                                 why_as_written),
+                     "integrator");
+}
+
 }  // namespace
 
 Integrator::Integrator(const IntegratorFields& fields) : IntegratorFields(fields) { fill_in(); }
@@ -56,17 +64,9 @@ void Integrator::take_step(const Integrator& source, const Copier& copy) {
         taken.method = traced.mismatch.empty() ? Method::fixed_step : Method::as_written;
         taken.order = taken.order_with_velocity = unknown_order;
         taken.aliases.clear();
-        if (taken.method == Method::as_written && !copy) {
-            throw InputError(
-                fmt::format(
-                    "this integrator must run as written, since {}; but it cannot be copied here. Give its class a "
-                    "copy constructor, and pass motes::Integrator(own) where only its base class is known",
-                    traced.mismatch),
-                "integrator");
-        }
+        if (taken.method == Method::as_written && !copy) refuse_to_slice(traced.mismatch);
     }
-    // Measuring uses the scratch copy too.
-    taken.written_ = scratch;
+    taken.written_ = scratch;  // for measuring
     taken.fill_in();
     taken.written_ = taken.method == Method::as_written ? copy() : nullptr;
     take(taken, false, {});

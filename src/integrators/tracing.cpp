@@ -78,7 +78,8 @@ public:
         const auto expect = [&](const State& state, const Stage& stage, const std::string& what) {
             const State expected = stage.reached_from(start, h, accelerations);
             if (agree(state.x, expected.x, 1) && agree(state.v, expected.v, 1 / h)) return;
-            throw std::runtime_error(what + " is not of the form x + h c v + h^2 sum(p a), v + h sum(q a)");
+            throw std::runtime_error(
+                what + " is no fixed sum of x, h v and the accelerations: it may clamp, branch or lack an h");
         };
         const State result = step(start, t, h, [&](const State& state, double time) {
             const std::size_t s = accelerations.size();

@@ -140,6 +140,33 @@ TEST(Tracing, FindsTheTableauAndOrderOfTextbookMethods) {
                   x0 * std::cos(50 * angle) + v0 * 0.1 * std::sin(50 * angle) / std::sin(angle), 1e-12);
 }
 
+TEST(TypedIntegrator, HasThePublishedOrder) {
+    const auto orders = [](const Tableau& tableau) {
+        const Integrator typed(IntegratorFields{.tableau = tableau});
+        return std::pair(typed.order, typed.order_with_velocity);
+    };
+    // Kutta's 3/8 rule, Butcher's sixth order (1964), Ruth's third (1983), and two of Omelyan, Mryglod and Folk (2002).
+    EXPECT_EQ(orders(Tableau::runge_kutta({{1.0 / 3}, {-1.0 / 3, 1}, {1, -1, 1}}, {0.125, 0.375, 0.375, 0.125})),
+              std::pair(4, 4));
+    EXPECT_EQ(orders(Tableau::runge_kutta({{1.0 / 3},
+                                           {0, 2.0 / 3},
+                                           {1.0 / 12, 1.0 / 3, -1.0 / 12},
+                                           {-1.0 / 16, 9.0 / 8, -3.0 / 16, -3.0 / 8},
+                                           {0, 9.0 / 8, -3.0 / 8, -3.0 / 4, 0.5},
+                                           {9.0 / 44, -9.0 / 11, 63.0 / 44, 18.0 / 11, 0, -16.0 / 11}},
+                                          {11.0 / 120, 0, 27.0 / 40, 27.0 / 40, -4.0 / 15, -4.0 / 15, 11.0 / 120})),
+              std::pair(6, 6));
+    EXPECT_EQ(orders(Tableau::splitting({0, 2.0 / 3, -2.0 / 3, 1}, {7.0 / 24, 0.75, -1.0 / 24})), std::pair(3, 1));
+    const double edge = 0.1931833275037836;
+    EXPECT_EQ(orders(Tableau::splitting({edge, 1 - 2 * edge, edge}, {0.5, 0.5})), std::pair(2, 1));
+    const double xi = 0.1786178958448091;
+    const double lambda = -0.2123418310626054;
+    const double chi = -0.06626458266981849;
+    EXPECT_EQ(orders(Tableau::splitting({xi, chi, 1 - 2 * (chi + xi), chi, xi},
+                                        {0.5 - lambda, lambda, lambda, 0.5 - lambda})),
+              std::pair(4, 1));
+}
+
 TEST(Tracing, LeavesAsWrittenWhatIsNoTableau) {
     const std::vector<std::pair<Integrator, const char*>> cases{
         {Clamped(100), "its result"},

@@ -43,6 +43,11 @@ def test_a_typed_tableau_runs_by_name(rows, options, order):
     assert rows("own.toml", *options)[-1]["y"] == pytest.approx(((-2 + 0.7j) * factor ** 20).real, abs=1e-13)
 
 
+def test_a_typed_tableau_runs_on_the_gpu(rows):
+    end = rows("own.toml", "--precision", "float", "--backend", "gpu")[-1]
+    assert end["y"] == pytest.approx(((-2 + 0.7j) * (0.995 - 0.1j) ** 20).real, abs=1e-5)
+
+
 def test_compare_measures_the_scenes_own_too(cli):
     table = json.loads(cli("compare", "own.toml", "--json").stdout)["integrators"]
     orders = {row["name"]: row["order"] for row in table}
