@@ -21,6 +21,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
+include(cmake/parts.cmake)
 include(third_party/dependencies.cmake)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-fno-semantic-interposition>")
@@ -30,7 +31,7 @@ endif()
 if(MOTES_WARNINGS_AS_ERRORS)
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
-include_directories(src)
+include_directories(src ${generated_folder})
 
 add_subdirectory(src)
 if(MOTES_PYTHON)

@@ -1,12 +1,17 @@
-# embed_files(TARGET FUNCTION BASE FILES...) builds the files into TARGET, as `motes::FUNCTION()` of platform/embedded.hpp.
-# Each is named by its path below BASE.
-function(embed_files target function base)
+# embed_files(TARGET FUNCTION BASES FILES...) builds the files into TARGET, as `motes::FUNCTION()` of platform/embedded.hpp.
+# Each is named by its path below the last of the folders BASES that holds it.
+function(embed_files target function bases)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
     set(text "#include \"platform/embedded.hpp\"\nnamespace motes {\n")
     set(rows "")
     set(index 0)
     foreach(path IN LISTS ARGN)
-        file(RELATIVE_PATH name "${base}" "${path}")
+        foreach(base IN LISTS bases)
+            cmake_path(IS_PREFIX base "${path}" holds)
+            if(holds)
+                file(RELATIVE_PATH name "${base}" "${path}")
+            endif()
+        endforeach()
         set(symbol "motes_${function}_${index}")
         string(APPEND text
             "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${path}\"\n${symbol}_end: .popsection)\");\n"

@@ -8,9 +8,10 @@ target_compile_features(motes PUBLIC cxx_std_20)
 target_include_directories(motes
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
-target_link_libraries(motes PUBLIC glm::glm PRIVATE fmt::fmt OpenMP::OpenMP_CXX PNG::PNG)
+target_link_libraries(motes PUBLIC glm::glm PRIVATE fmt::fmt OpenMP::OpenMP_CXX PNG::PNG ZLIB::ZLIB)
 # toml++ as headers alone: its shared library reads numbers through streams, and takes three times as long over a list.
 target_include_directories(motes SYSTEM PRIVATE $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(motes SYSTEM PRIVATE $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.txt)
 embed_files(motes embedded_scenes ${PROJECT_SOURCE_DIR}/scenes ${scenes})
 
@@ -50,29 +51,32 @@ if(MOTES_VIEWER)
     add_library(motes::viewer ALIAS motes_viewer)
     set_target_properties(motes_viewer PROPERTIES EXPORT_NAME viewer)
     target_link_libraries(motes_viewer
-        PUBLIC motes
-        PRIVATE fmt::fmt glfw OpenGL::EGL imgui::imgui $<BUILD_INTERFACE:glad> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+        PUBLIC motes imgui::imgui
+        PRIVATE fmt::fmt glfw OpenGL::EGL $<BUILD_INTERFACE:glad> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
     target_compile_definitions(motes_viewer PRIVATE GLFW_INCLUDE_NONE)
     target_include_directories(motes_viewer PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
     file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl ${PROJECT_SOURCE_DIR}/shaders/*.comp)
-    embed_files(motes_viewer embedded_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})
+    embed_files(motes_viewer embedded_shaders "${PROJECT_SOURCE_DIR}/shaders;${PROJECT_SOURCE_DIR}/src;${generated_folder}"
+        ${shaders} ${part_formulas} ${generated_folder}/parts/formulas.glsl)
     cmake_path(GET MOTES_FONT PARENT_PATH font_folder)
     embed_files(motes_viewer embedded_fonts ${font_folder} ${MOTES_FONT})
 
     # For the program, the tests and the benchmarks, which include headers from src/.
     add_library(motes_viewer_internals INTERFACE)
-    target_link_libraries(motes_viewer_internals INTERFACE motes_viewer fmt::fmt imgui::imgui)
+    target_link_libraries(motes_viewer_internals INTERFACE motes_viewer fmt::fmt)
     target_include_directories(motes_viewer_internals SYSTEM INTERFACE ${glad_folder}/include)
 endif()
 
 if(MOTES_PROGRAM)
-    add_executable(motes_program cli/main.cpp cli/options.cpp cli/console.cpp cli/signals.cpp
-        cli/run.cpp cli/compare.cpp cli/check.cpp cli/list.cpp)
+    file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
+    if(NOT MOTES_VIEWER)
+        list(FILTER program_sources EXCLUDE REGEX "/cli/(view|render)\\.cpp$")
+    endif()
+    add_executable(motes_program ${program_sources})
     set_target_properties(motes_program PROPERTIES OUTPUT_NAME motes)
     target_compile_definitions(motes_program PRIVATE MOTES_VERSION="${PROJECT_VERSION}")
     target_link_libraries(motes_program PRIVATE motes fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
     if(MOTES_VIEWER)
-        target_sources(motes_program PRIVATE cli/view.cpp cli/render.cpp)
         target_compile_definitions(motes_program PRIVATE MOTES_VIEWER)
         target_link_libraries(motes_program PRIVATE motes_viewer_internals)
     endif()

@@ -4,6 +4,7 @@
 #include <array>
 #include <concepts>
 #include <optional>
+#include <typeinfo>
 
 #include "motes/shape.hpp"
 #include "motes/tile.hpp"
@@ -25,6 +26,42 @@ struct ForceTraits {
     bool symmetric = false;      ///< Its derivatives are symmetric matrices, so conjugate gradients apply.
     bool internal = false;       ///< Acts between particles, equal and opposite.
     bool needs_mass = false;     ///< Divides by the mass, so it cannot act on a test particle.
+};
+
+/// The same everywhere and always.
+inline constexpr ForceTraits uniform_field{.reads_position = false,
+                                           .reads_velocity = false,
+                                           .reads_time = false,
+                                           .has_potential = true,
+                                           .dissipates = false,
+                                           .symmetric = true};
+/// The slope of a potential that depends on position alone.
+inline constexpr ForceTraits conservative_field{
+    .reads_velocity = false, .reads_time = false, .has_potential = true, .dissipates = false, .symmetric = true};
+
+constexpr ForceTraits per_mass(ForceTraits traits) {
+    traits.needs_mass = true;
+    return traits;
+}
+
+constexpr ForceTraits between_particles(ForceTraits traits) {
+    traits.coupled = traits.internal = true;
+    return traits;
+}
+
+/// Of springs that are at rest as the particles were born.
+constexpr ForceTraits spring_traits(double damping) {
+    ForceTraits traits = per_mass(conservative_field);
+    traits.reads_rest = true;
+    traits.reads_velocity = traits.dissipates = damping > 0;
+    return traits;
+}
+
+/// A point of a force that the viewer marks, and that the mouse can drag.
+struct Handle {
+    Vec3 position;
+    bool follows_pointer;
+    Vec3 color;
 };
 
 /// Accelerates particles. The forces of a system add up.
@@ -68,17 +105,36 @@ protected:
     ForceField(std::shared_ptr<const Schema> schema, const Assignments& values);
 };
 
+template <auto>
+struct Constant {};
+
+/// A subclass with an acceleration() or potential() that would never be called, since its base calls that of `Law`.
+template <class Field, class Law = typename Field::Law>
+concept HidesItsLaw = (
+                          requires { &Field::acceleration; } &&
+                          !requires {
+                              requires std::same_as<Constant<&Field::acceleration>, Constant<&Law::acceleration>>;
+                          }) ||
+                      (
+                          requires { &Field::potential; } &&
+                          !requires { requires std::same_as<Constant<&Field::potential>, Constant<&Law::potential>>; });
+
 /// Holds a force field of any class by value.
 class Force {
 public:
-    Force(const ForceField& field) : field_(field.clone()) {}
     /// A built-in type, by its name in scene files.
     explicit Force(std::string_view type, const Assignments& values = {});
+    /// Throws InputError if `field` is of a subclass that neither its clone() nor `Field` knows of.
     template <std::derived_from<ForceField> Field>
-    Force(const Field& field) : field_(field.clone()) {}
-    Force(const Force& other) : field_(other->clone()) {}
+    Force(const Field& field) : copy_(copy_as<Field>), field_(copy_(field)) {}
+    /// Derive such a class from LocalForceField itself.
+    template <std::derived_from<ForceField> Field>
+    requires HidesItsLaw<Field> Force(const Field& field)
+    = delete;
+    Force(const Force& other) : copy_(other.copy_), field_(copy_(*other)) {}
     Force(Force&&) noexcept = default;
     Force& operator=(Force other) noexcept {
+        copy_ = other.copy_;
         field_ = std::move(other.field_);
         return *this;
     }
@@ -91,6 +147,20 @@ public:
     bool operator==(const Force& other) const;
 
 private:
+    template <class Field>
+    static std::unique_ptr<ForceField> copy_as(const ForceField& field) {
+        if (std::unique_ptr<ForceField> whole = whole_clone(field)) return whole;
+        if constexpr (std::is_copy_constructible_v<Field>) {
+            if (typeid(field) == typeid(Field)) return std::make_unique<Field>(dynamic_cast<const Field&>(field));
+        }
+        throw InputError("the force '" + field.type() +
+                         "' would lose its subclass: add it as its own class, not through a reference to a base class, "
+                         "or give it a clone()");
+    }
+    /// Null if clone() loses a subclass.
+    static std::unique_ptr<ForceField> whole_clone(const ForceField& field);
+
+    std::unique_ptr<ForceField> (*copy_)(const ForceField&);
     std::unique_ptr<ForceField> field_;
 };
 
@@ -105,6 +175,8 @@ private:
 template <class Derived>
 class LocalForceField : public ForceField {
 public:
+    using Law = Derived;
+
     explicit LocalForceField(Schema schema = {"custom", "A force defined in C++.", {}})
         : ForceField(std::move(schema)) {}
 
@@ -163,50 +235,33 @@ private:
     }
 };
 
-/// A force of a type that scene files can name.
+struct CompiledFormulas;
+
+/// A force of a type that scene files can name. Kernels and shaders know it by that type, so a subclass may preset keys
+/// but not change its law.
 class BuiltInForceField : public ForceField {
 public:
+    using Law = BuiltInForceField;
+
     explicit BuiltInForceField(std::string_view type, const Assignments& values = {});
 
     std::unique_ptr<ForceField> clone() const override;
-    ForceTraits traits() const override;
-    bool answers(Quantity quantity) const override;
     std::unique_ptr<Interaction> interaction(const System& system) const override;
-    void evaluate(const Query<float>& query) const override;
-    void evaluate(const Query<double>& query) const override;
+    ForceTraits traits() const final;
+    bool answers(Quantity quantity) const final;
+    void prepare() final;
+    void start(const Tile<double>& /*tile*/) final {}
+    void evaluate(const Query<float>& query) const final;
+    void evaluate(const Query<double>& query) const final;
 
 private:
     template <class T>
-    void run_kernel(const Query<T>& query) const;
+    void run(const Query<T>& query) const;
 
-    std::optional<std::size_t> kernel_;  ///< Unset for the types that have a class or an Interaction.
-};
-
-struct GravityForceField : BuiltInForceField {
-    explicit GravityForceField(const Vec3& acceleration = {0, -9.81, 0})
-        : BuiltInForceField("gravity", {{"acceleration", acceleration}}) {}
-};
-
-struct ConstantForceField : BuiltInForceField {
-    explicit ConstantForceField(const Vec3& force) : BuiltInForceField("constant", {{"force", force}}) {}
-};
-
-struct RadialForceField : BuiltInForceField {
-    explicit RadialForceField(double magnitude, double power = 1)
-        : BuiltInForceField("radial", {{"magnitude", magnitude}, {"power", power}}) {}
-};
-
-struct VerticalForceField : BuiltInForceField {
-    explicit VerticalForceField(double magnitude) : BuiltInForceField("vertical", {{"magnitude", magnitude}}) {}
-};
-
-struct WindForceField : BuiltInForceField {
-    explicit WindForceField(double magnitude) : BuiltInForceField("wind", {{"magnitude", magnitude}}) {}
-};
-
-struct AttractorForceField : BuiltInForceField {
-    AttractorForceField(const Vec3& position, double strength)
-        : BuiltInForceField("attractor", {{"position", position}, {"strength", strength}}) {}
+    std::optional<std::size_t> kernel_;                 ///< Set if its type has a formula beside it.
+    std::shared_ptr<const CompiledFormulas> formulas_;  ///< Set by prepare() if its formulas are typed.
 };
 
 }  // namespace motes
+
+#include "motes/parts.hpp"

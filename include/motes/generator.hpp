@@ -4,7 +4,7 @@
 #include <typeinfo>
 
 #include "motes/new_particles.hpp"
-#include "motes/parameters.hpp"
+#include "motes/shared_keys.hpp"
 
 namespace motes {
 
@@ -14,12 +14,19 @@ struct PointSource {
     Texts summary;     ///< Sentences on the columns used and ignored, and the rows left out.
 };
 
+/// The flat square that is drawn under a generator.
+struct Ground {
+    Vec3 center;
+    double half_side;
+};
+
 class Generator;
+struct BuiltInGenerator;
 
 /// A subclass of Generator with an emit() of its own.
 template <class Own>
-concept OwnGenerator = std::derived_from<Own, Generator> &&
-    !std::same_as<decltype(&Own::emit), NewParticles (Generator::*)(double, double)>;
+concept OwnGenerator = std::derived_from<Own, Generator> && !std::derived_from<Own, BuiltInGenerator> &&
+                       !std::same_as<decltype(&Own::emit), NewParticles (Generator::*)(double, double)>;
 
 /// Makes particles: at random within a shape, all at once as a body such as a cloth, or by a subclass's emit().
 ///
@@ -105,20 +112,12 @@ struct Generators : std::vector<Generator> {
     }
 };
 
-struct HoseGenerator : Generator {
-    explicit HoseGenerator(const Assignments& values = {}) : Generator("hose", values) {}
-};
-
-struct RingGenerator : Generator {
-    explicit RingGenerator(const Assignments& values = {}) : Generator("ring", values) {}
-};
-
-struct BoxGenerator : Generator {
-    explicit BoxGenerator(const Assignments& values = {}) : Generator("box", values) {}
-};
-
-struct PointsGenerator : Generator {
-    explicit PointsGenerator(const Assignments& values = {}) : Generator("points", values) {}
+/// The base of HoseGenerator and its like. Their subclasses may preset keys, but the engine never asks them to emit().
+struct BuiltInGenerator : Generator {
+    BuiltInGenerator(std::string_view type, const Assignments& values) : Generator(type, values) {}
+    NewParticles emit(double t, double h) final { return Generator::emit(t, h); }
 };
 
 }  // namespace motes
+
+#include "motes/parts.hpp"

@@ -188,7 +188,4 @@ struct IntegratorChoices : std::vector<IntegratorChoice> {
 
 }  // namespace motes
 
-// The course's three. The rest are in motes/parts.hpp.
-#include "../../src/integrators/euler.hpp"
-#include "../../src/integrators/midpoint.hpp"
-#include "../../src/integrators/runge_kutta.hpp"
+#include "motes/parts.hpp"

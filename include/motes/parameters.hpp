@@ -77,6 +77,14 @@ inline constexpr Range positive{0, largest_number, true};
 inline constexpr Range not_negative{0, largest_number};
 inline constexpr Range fraction{0, 1};
 
+/// What holds for all the parameters of a group.
+struct GroupTraits {
+    bool folded = false;           ///< The panel hides them at first.
+    bool exclusive = false;        ///< At most one may be set.
+    bool keeps_particles = false;  ///< An edit leaves in place the particles that were made all at once.
+    bool in_formulas = true;       ///< They reach a formula, so they must fit the scene's precision.
+};
+
 /// One row of a parameter table. Readers, the writer, the panel, Python and the manual all come from these.
 struct Parameter {
     std::string name;
@@ -89,17 +97,22 @@ struct Parameter {
     Texts choices = {};      ///< Of a choice; an integer also accepts these words.
     std::size_t width = 1;   ///< Of a list's rows.
     std::size_t length = 0;  ///< Rows that a list must have; 0 for any number.
+    GroupTraits traits = {};
 };
 
 class Settings;
+struct PartType;
 
 /// A type of force, generator, collider or other table in a scene.
 struct Schema {
+    using Check = std::function<void(const Settings&)>;
+
     std::string name;
     std::string help;
     std::vector<Parameter> parameters;
     /// Refuses combinations that no single range can, by throwing InputError.
-    std::function<void(const Settings&)> check = {};
+    Check check = {};
+    const PartType* built_in = nullptr;  ///< Set by the library.
 
     const Parameter* find(std::string_view key) const;
 };
@@ -119,6 +132,14 @@ public:
 
     const Schema& schema() const { return *schema_; }
     const std::string& type() const { return schema_->name; }
+    const PartType& part_type() const;
+
+    /// Its values as a struct of keys, which may have only some of them; see motes/table.hpp.
+    template <class Keys>
+    Keys keys() const;
+    /// Sets all of the struct's keys, or throws InputError and sets none.
+    template <class Keys>
+    void set_keys(const Keys& keys);
 
     /// Throws InputError for an unknown key or a value of the wrong kind or out of range.
     void set(std::string_view key, const Value& value);
@@ -143,6 +164,8 @@ public:
     bool operator==(const Settings& other) const { return type() == other.type() && values_ == other.values_; }
 
 private:
+    friend class Table;
+    void set_all(const std::vector<Parameter>& rows);
     std::size_t index_of(std::string_view key) const;
     void flatten();
 

@@ -3,14 +3,15 @@
 #include "motes/force_field.hpp"
 #include "motes/generator.hpp"
 #include "motes/integrator.hpp"
+#include "motes/scene_keys.hpp"
 
 namespace motes {
 
 struct Scene;
 
 /// Particles that share their forces and an integrator. Systems do not act on each other.
-struct System : Settings {
-    explicit System(const Assignments& values = {});
+struct System : Typed<Section, SystemKeys> {
+    using Typed::Typed;
 
     Integrator integrator = RungeKuttaIntegrator();
     Generators generators;
@@ -32,13 +33,13 @@ struct System : Settings {
 };
 
 /// How a scene is first shown: look, camera and pace. It has no effect on the particles.
-struct View : Settings {
-    explicit View(const Assignments& values = {});
+struct View : Typed<Section, ViewKeys> {
+    using Typed::Typed;
 };
 
 /// A plain value that says everything about a run.
-struct Scene : Settings {
-    explicit Scene(const Assignments& values = {});
+struct Scene : Typed<Section, SceneKeys> {
+    using Typed::Typed;
 
     View view;
     std::vector<System> systems;

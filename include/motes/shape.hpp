@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motes/parameters.hpp"
+#include "motes/shared_keys.hpp"
 
 namespace motes {
 

@@ -1,5 +1,4 @@
-// NAME_site is where a generator puts a particle. After the draws and the time, each takes the generator's own
-// parameters in the order of its table in src/generators/generator_types.cpp.
+// What the generators' formulas share. Each is in src/generators, and gives a Site: where it puts a particle.
 
 struct Site {
     vec3 center;
@@ -30,39 +29,9 @@ vec3 around(vec3 axis, real u) {
     return unit_or_zero(tangent * wave(0.5 * u) + cross(axis, tangent) * wave(0.5 * u + 0.25));
 }
 
-Site hose_site(Draws d, real time, vec3 position, scalar position_randomness) {
-    return make_site(position, d.position * position_randomness, vec3(0.0, 1.0, 0.0));
-}
-
-Site ring_site(Draws d, real time, vec3 position, scalar radius, scalar growth, scalar position_randomness) {
-    vec3 up = vec3(0.0, 1.0, 0.0);
-    vec3 scatter = vec3(d.position.x, 0.0, d.position.z) * (0.5 * position_randomness);
-    return make_site(position, around(up, d.site.x) * (radius + growth * time) + scatter, up);
-}
-
-Site plane_site(Draws d, real time, vec3 point, vec3 normal, scalar extent) {
-    vec3 tangent = tangent_of(normal);
-    return make_site(point, (tangent * d.site.x + cross(normal, tangent) * d.site.y) * extent, normal);
-}
-
 // A distance from the centre, as a fraction of the radius, that fills `dimensions` evenly when `falloff` is 0.
 real spread(real u, scalar dimensions, scalar falloff) {
     return exp(log(0.5 - 0.5 * u) * (1.0 / (dimensions - falloff)));
-}
-
-Site sphere_site(Draws d, real time, vec3 center, scalar radius, scalar falloff) {
-    vec3 up = vec3(0.0, 1.0, 0.0);
-    vec3 direction = around(up, d.site.x) * sqrt(1.0 - d.site.y * d.site.y) + up * d.site.y;
-    return make_site(center, direction * (radius * spread(d.site.z, 3.0, falloff)), up);
-}
-
-Site box_site(Draws d, real time, vec3 low, vec3 high) {
-    return make_site((low + high) * 0.5, (high - low) * d.site * 0.5, vec3(0.0, 1.0, 0.0));
-}
-
-Site disc_site(Draws d, real time, vec3 center, vec3 normal, scalar radius, scalar thickness, scalar falloff) {
-    vec3 flat_offset = around(normal, d.site.x) * (radius * spread(d.site.z, 2.0, falloff));
-    return make_site(center, flat_offset + normal * (0.5 * thickness * d.site.y), normal);
 }
 
 struct Newborn {

@@ -8,20 +8,19 @@ namespace motes {
 Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), momentum(plan.traits.internal) {
     std::optional<Vec3> common_center;
     for (const PreparedForce& term : plan.forces()) {
-        certain &= is_built_in(*term.force) && term.force->type() != "formula";
+        const PartType& type = term.force->part_type();
+        certain &= is_built_in(*term.force) && !type.about.typed_formulas;
         if (term.traits.reads_position && term.traits.dissipates && !term.traits.has_potential)
             without_potential = term.force->type();
         if (term.traits.internal) continue;
-        const char* key = term.force->type() == "attractor" ? "position"
-                          : term.force->type() == "radial"  ? "center"
-                                                            : nullptr;
-        if (key != nullptr && !common_center) common_center = term.force->vector(key);
-        angular_momentum &= key != nullptr && common_center == term.force->vector(key);
+        if (type.pivot && !common_center) common_center = type.pivot(*term.force);
+        angular_momentum &= type.pivot && common_center == type.pivot(*term.force);
     }
     center = common_center.value_or(Vec3(0));
     const System& system = plan.system();
     for (const Collider& collider : system.colliders) {
-        energy &= collider.flag("kill") || (collider.real("restitution") == 1 && collider.real("friction") == 0);
+        const auto contact = collider.keys<ContactKeys>();
+        energy &= contact.kill || (contact.restitution == 1 && contact.friction == 0);
     }
     energy &= system.constraints.empty();
     if (plan.has_pins || !system.colliders.empty() || !system.constraints.empty()) momentum = angular_momentum = false;

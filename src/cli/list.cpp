@@ -101,7 +101,7 @@ void list(const Options& options) {
     const auto row = [](const std::string& name, const std::string& text) { fmt::print("  {:20}{}\n", name, text); };
     fmt::print("Scenes:\n");
     for (const std::string& name : built_in_scenes())
-        row(name, name.ends_with(".txt") ? "In the MIT 6.837 format" : load_scene(name).scene.text("title"));
+        row(name, name.ends_with(".txt") ? "In the MIT 6.837 format" : load_scene(name).scene.keys().title);
     for (const auto& [title, types] : {std::pair{"Generators", Generator::types()},
                                        {"Forces", ForceField::types()},
                                        {"Colliders", Collider::types()},

@@ -5,6 +5,7 @@
 #include <glm/glm.hpp>
 
 #include "contact/seams.hpp"
+#include "model/part_type.hpp"
 
 namespace motes {
 namespace {
@@ -29,6 +30,7 @@ Numbers pack_colliders(const std::vector<Collider>& colliders, bool in_float) {
     };
     std::vector<Wall> walls;
     for (const Collider& collider : colliders) {
+        const auto contact = collider.keys<ContactKeys>();
         for (const Solid& solid : solid_of(collider).walls()) {
             // Where surfaces coincide the first counts, so a patch comes before the floor that it lies in, and rough
             // before smooth. Sizes within a few percent count as equal, so that rounding does not choose among tiles.
@@ -39,7 +41,7 @@ Numbers pack_colliders(const std::vector<Collider>& colliders, bool in_float) {
             walls.push_back({solid,
                              response,
                              {solid.kind == Solid::plane ? forever : std::round(16 * std::log2(size)),
-                              -collider.real("friction"), collider.real("restitution"), std::move(all)}});
+                              -contact.friction, contact.restitution, std::move(all)}});
         }
     }
     std::ranges::sort(walls, {}, &Wall::rank);
@@ -65,9 +67,9 @@ int shape_kinds_in(std::span<const double> colliders) {
 }
 
 Numbers pack_weight(const ForceField& force) {
-    const auto scaling = force.arguments("scaling");
-    if (scaling[0] == 0 && scaling[1] == 0 && !force.region && !force.exclude) return {};
-    Numbers numbers(scaling.begin(), scaling.end());
+    const auto [by_size, by_mass] = force.keys<ScalingKeys>();
+    if (!by_size && !by_mass && !force.region && !force.exclude) return {};
+    Numbers numbers{by_size ? 1.0 : 0.0, by_mass ? 1.0 : 0.0};
     append(numbers, force.region ? solid_of(*force.region) : Solid{});
     append(numbers, force.exclude ? solid_of(*force.exclude) : Solid{});
     return numbers;
@@ -79,8 +81,9 @@ void pack_regions(const ForceField& force, Numbers& shapes) {
 }
 
 std::optional<std::array<double, 9>> pack_rotation(const Generator& generator) {
-    if (generator.schema().find("rotation") == nullptr || generator.vector("rotation") == Vec3(0)) return {};
-    return std::bit_cast<std::array<double, 9>>(rotation_by(generator.vector("rotation")));
+    const PartType& type = generator.part_type();
+    if (!type.turn || type.turn(generator) == Vec3(0)) return {};
+    return std::bit_cast<std::array<double, 9>>(rotation_by(type.turn(generator)));
 }
 
 }  // namespace motes

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "contact/solid.hpp"
-#include "generators/appearance.hpp"
 #include "motes/scene.hpp"
 #include "simd/kernels.hpp"
 

@@ -3,7 +3,7 @@
 #include <glm/glm.hpp>
 
 #include "model/lengths.hpp"
-#include "motes/parameters.hpp"
+#include "model/part_type.hpp"
 
 namespace motes {
 namespace {
@@ -15,11 +15,6 @@ std::pair<double, double> on_circle(double degrees) {
     std::pair point{std::cos(rest), std::sin(rest)};
     for (int turn = 0; turn < (quadrant & 3); ++turn) point = {-point.second, point.first};
     return point;
-}
-
-/// All that lies behind the plane at `level` along the normal.
-Solid half_space(const Vec3& normal, double level) {
-    return {Solid::plane, false, normal * level, 0, axes_along(normal), {level, 0, 0}, {level, 0, 0}};
 }
 
 }  // namespace
@@ -45,28 +40,11 @@ glm::dmat3 axes_along(const Vec3& direction) {
     return {first, second, glm::cross(first, second)};
 }
 
-Solid solid_of(const Settings& shape) {
-    const glm::dmat3 rotation = rotation_by(shape.vector("rotation"));
-    const bool hollow = shape.flag("hollow");
-    if (shape.type() == "plane") {
-        const Vec3 normal = rotation * direction_of(shape.vector("normal")) * (hollow ? -1.0 : 1.0);
-        Solid plane = half_space(normal, glm::dot(normal, shape.vector("point")));
-        plane.center = shape.vector("point");
-        return plane;
-    }
-    if (shape.type() == "box") {
-        const Vec3 center = shape.vector("min") / 2.0 + shape.vector("max") / 2.0;
-        const Vec3 shift = center * rotation - center;
-        return {Solid::box, hollow, center, 0, rotation, shape.vector("min") + shift, shape.vector("max") + shift};
-    }
-    Solid solid{Solid::sphere, hollow, shape.vector("center"), shape.real("radius"), rotation * axes_along({0, 1, 0})};
-    if (shape.type() == "sphere") return solid;
-    solid.kind = Solid::disc;
-    solid.axes = rotation * axes_along(shape.vector("normal"));
-    solid.low.x = glm::dot(solid.center, solid.axes[0]) - shape.real("thickness") / 2;
-    solid.high.x = glm::dot(solid.center, solid.axes[0]) + shape.real("thickness") / 2;
-    return solid;
+Solid half_space(const Vec3& normal, double level) {
+    return {Solid::plane, false, normal * level, 0, axes_along(normal), {level, 0, 0}, {level, 0, 0}};
 }
+
+Solid solid_of(const Settings& shape) { return shape.part_type().solid(shape); }
 
 std::vector<Solid> Solid::walls() const {
     if (!hollow || kind == sphere) return {*this};

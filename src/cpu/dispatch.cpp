@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "platform/machine.hpp"
 #include "simd/kernels.hpp"
 
 namespace motes {
@@ -21,15 +22,12 @@ KernelSet assemble(std::string_view name, std::initializer_list<void (*)(KernelS
                     isa::install_stepping, isa::install_contact, isa::install_corrections})
 
 KernelSet choose() {
-#ifdef __x86_64__
-    const char* variable = std::getenv("MOTES_SIMD");
-    const std::string_view cap = variable != nullptr ? variable : "";
-    const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    const bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd");
-    if (has_avx512 && cap != "avx2" && cap != "baseline") return MOTES_ASSEMBLE(avx512);
-    if (has_avx2 && cap != "baseline") return MOTES_ASSEMBLE(avx2);
-#endif
+    if constexpr (is_x86_64) {
+        const char* variable = std::getenv("MOTES_SIMD");
+        const std::string_view cap = variable != nullptr ? variable : "";
+        if (has_avx512() && cap != "avx2" && cap != "baseline") return MOTES_ASSEMBLE(avx512);
+        if (has_avx2() && cap != "baseline") return MOTES_ASSEMBLE(avx2);
+    }
     return MOTES_ASSEMBLE(baseline);
 }
 

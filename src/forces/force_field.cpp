@@ -2,53 +2,36 @@
 
 #include <algorithm>
 
-#include "forces/force_types.hpp"
 #include "forces/formula_force.hpp"
 #include "interactions/interaction.hpp"
-#include "model/tables.hpp"
+#include "model/registry.hpp"
 #include "simd/kernels.hpp"
 
 namespace motes {
 namespace {
 
-const Schemas& all_schemas() {
-    static const Schemas schemas = [] {
-        Schemas all;
-        for (const ForceType& type : force_types()) all.push_back(shared(with_force_modifiers(type.schema)));
-        return all;
-    }();
-    return schemas;
+const Schemas& all_types() {
+    static const Schemas types = types_of<MOTES_FORCE_CLASSES>();
+    return types;
 }
 
-std::unique_ptr<ForceField> make_force(std::string_view type, const Assignments& values) {
-    find_schema(ForceField::types(), "force", type);
-    if (type == "formula") return std::make_unique<FormulaForceField>(values);
-    return std::make_unique<BuiltInForceField>(type, values);
-}
-
-/// Scenes, the panel and the solvers know the built-in types by name, so no other force may take one.
-Schema with_free_name(Schema schema) {
-    if (std::ranges::count(all_schemas(), schema.name, &Schema::name) > 0) schema.name.insert(0, "custom ");
-    return schema;
-}
-
-const ForceType& row_of(const ForceField& force) {
-    return *std::ranges::find(force_types(), force.type(), [](const ForceType& t) { return t.schema.name; });
+BuiltInForceField listed_force(std::string_view type, const Assignments& values) {
+    return BuiltInForceField(find_schema(ForceField::types(), "force", type)->name, values);
 }
 
 }  // namespace
 
 ForceField::ForceField(Schema schema, const Assignments& values)
-    : Settings(shared(with_force_modifiers(with_free_name(std::move(schema)))), values) {}
+    : Settings(own_type(std::move(schema), Table::rows_of(ScalingKeys()), all_types()), values) {}
 
 ForceField::ForceField(std::shared_ptr<const Schema> schema, const Assignments& values)
     : Settings(std::move(schema), values) {}
 
 const Schemas& ForceField::types() {
     static const Schemas types = [] {
-        Schemas documented = all_schemas();
-        std::erase_if(documented, [](const auto& schema) { return schema->help.empty(); });
-        return documented;
+        Schemas listed = all_types();
+        std::erase_if(listed, [](const auto& schema) { return schema->built_in->about.hidden; });
+        return listed;
     }();
     return types;
 }
@@ -59,47 +42,48 @@ bool ForceField::answers(Quantity quantity) const {
 
 std::unique_ptr<Interaction> ForceField::interaction(const System& /*system*/) const { return {}; }
 
-Force::Force(std::string_view type, const Assignments& values) : field_(make_force(type, values)) {}
+Force::Force(std::string_view type, const Assignments& values) : Force(listed_force(type, values)) {}
+
+std::unique_ptr<ForceField> Force::whole_clone(const ForceField& field) {
+    std::unique_ptr<ForceField> clone = field.clone();
+    const ForceField& copy = *clone;
+    const bool is_whole = typeid(copy) == typeid(field) || typeid(copy) == typeid(BuiltInForceField);
+    return is_whole ? std::move(clone) : nullptr;
+}
 
 bool Force::operator==(const Force& other) const {
     return **this == *other && field_->region == other->region && field_->exclude == other->exclude;
 }
 
 BuiltInForceField::BuiltInForceField(std::string_view type, const Assignments& values)
-    : ForceField(find_schema(all_schemas(), "force", type), values),
+    : ForceField(find_schema(all_types(), "force", type), values),
       kernel_(find_kernel(kernels<float>().forces, type)) {}
 
-std::unique_ptr<ForceField> BuiltInForceField::clone() const {
-    if (kernel_) return std::make_unique<BuiltInForceField>(*this);
-    std::unique_ptr<ForceField> field = make_force(type(), {});
-    *field = *this;  // assigns the parameters and regions alone
-    return field;
+std::unique_ptr<ForceField> BuiltInForceField::clone() const { return std::make_unique<BuiltInForceField>(*this); }
+
+std::unique_ptr<Interaction> BuiltInForceField::interaction(const System& system) const {
+    return part_type().interaction ? part_type().interaction(*this, system) : nullptr;
 }
 
-ForceTraits BuiltInForceField::traits() const {
-    const ForceType& row = row_of(*this);
-    ForceTraits traits = row.traits;
-    if (row.refine != nullptr) row.refine(*this, traits);
-    return traits;
-}
+ForceTraits BuiltInForceField::traits() const { return part_type().traits(*this); }
 
 bool BuiltInForceField::answers(Quantity quantity) const {
-    if (quantity == Quantity::own_derivative) return type() == "springs";
+    if (quantity == Quantity::own_derivative) return part_type().about.links_particles;
     return quantity == Quantity::derivative || ForceField::answers(quantity);
 }
 
-std::unique_ptr<Interaction> BuiltInForceField::interaction(const System& system) const {
-    const auto make = row_of(*this).interaction;
-    return make != nullptr ? make(*this, system) : nullptr;
+void BuiltInForceField::prepare() {
+    if (part_type().about.typed_formulas) formulas_ = std::make_shared<const CompiledFormulas>(*this);
 }
 
 template <class T>
-void BuiltInForceField::run_kernel(const Query<T>& query) const {
-    if (!kernel_) throw std::logic_error("the force '" + type() + "' acts only as part of a system");
-    kernels<T>().forces[*kernel_].run(query, arguments().data());
+void BuiltInForceField::run(const Query<T>& query) const {
+    if (kernel_) return kernels<T>().forces[*kernel_].run(query, arguments().data());
+    if (!formulas_) throw std::logic_error("the force '" + type() + "' acts only as part of a system");
+    formulas_->run(query);
 }
 
-void BuiltInForceField::evaluate(const Query<float>& query) const { run_kernel(query); }
-void BuiltInForceField::evaluate(const Query<double>& query) const { run_kernel(query); }
+void BuiltInForceField::evaluate(const Query<float>& query) const { run(query); }
+void BuiltInForceField::evaluate(const Query<double>& query) const { run(query); }
 
 }  // namespace motes

@@ -1,28 +1,28 @@
 #pragma once
 
-#include "motes/force_field.hpp"
+#include "model/part_type.hpp"
 
+/// What the engine and the viewer ask of any force.
 namespace motes {
 
-/// A built-in force: its parameter table, and what its formula reads and obeys.
-struct ForceType {
-    Schema schema;
-    ForceTraits traits;
-    /// Adjusts the traits to the parameters' values.
-    void (*refine)(const Settings&, ForceTraits&) = nullptr;
-    std::unique_ptr<Interaction> (*interaction)(const Settings&, const System&) = nullptr;
-};
+inline bool is_built_in(const ForceField& force) { return force.schema().built_in != nullptr; }
 
-const std::vector<ForceType>& force_types();
+inline std::optional<Handle> handle_of(const ForceField& force) {
+    return force.part_type().handle ? std::optional(force.part_type().handle(force)) : std::nullopt;
+}
 
-/// `schema` with the parameters that every force takes.
-Schema with_force_modifiers(Schema schema);
+inline bool follows_pointer(const ForceField& force) {
+    const std::optional<Handle> handle = handle_of(force);
+    return handle && handle->follows_pointer;
+}
 
-bool is_built_in(const ForceField& force);
-/// Whether it is an attractor that moves with the mouse.
-bool follows_pointer(const ForceField& force);
+/// For a force that has one.
+inline void move_handle(ForceField& force, const Vec3& position, bool follows_pointer) {
+    force.part_type().set_handle(force, {position, follows_pointer, {}});
+}
 
-/// Holds one particle under the mouse. Scenes cannot name it.
-Force grab_force(std::uint64_t id, const Vec3& target, double frequency);
+inline Force grab_force(std::uint64_t id, const Vec3& target, double frequency) {
+    return GrabForceField(id, target, frequency);
+}
 
 }  // namespace motes

@@ -9,24 +9,15 @@ namespace motes {
 Formulas parse_formulas(const Settings& force);
 std::vector<double> parameter_values(const Settings& force);
 
-/// The `formula` force.
-class FormulaForceField : public BuiltInForceField {
-public:
-    explicit FormulaForceField(const Assignments& values) : BuiltInForceField("formula", values) {}
-
-    std::unique_ptr<ForceField> clone() const override { return std::make_unique<FormulaForceField>(*this); }
-    ForceTraits traits() const override;
-    void prepare() override;
-    void evaluate(const Query<float>& query) const override { run(query); }
-    void evaluate(const Query<double>& query) const override { run(query); }
-
-private:
+/// Typed formulas, ready for the CPU.
+struct CompiledFormulas {
+    explicit CompiledFormulas(const Settings& force);
     template <class T>
     void run(const Query<T>& query) const;
 
-    Bytecode acceleration_;
-    Bytecode derivative_;
-    Bytecode potential_;
+    Bytecode acceleration;
+    Bytecode derivative;
+    Bytecode potential;
 };
 
 }  // namespace motes

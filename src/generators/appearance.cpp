@@ -2,6 +2,8 @@
 
 #include <glm/glm.hpp>
 
+#include "model/part_type.hpp"
+
 namespace motes {
 namespace {
 
@@ -12,16 +14,14 @@ using glm::clamp, glm::mix, glm::uint, glm::uvec3, glm::vec3, glm::vec4;
 
 }  // namespace
 
-Appearance::Appearance(const Generator& generator)
-    : color(generator.vector("color"), generator.real("color_randomness")),
-      dead_color(color),
-      fading(generator.real("opacity"), generator.real(generator.has("dead_opacity") ? "dead_opacity" : "opacity"),
-             generator.real("fade_in"), generator.real("dead_size")) {
-    // Listed colours are stored as tints of grey that reach from black to white.
-    if (generator.is_own() || (generator.type() == "points" && generator.has("colors")))
-        color = dead_color = glm::vec4(0.5F);
-    if (generator.has("dead_color"))
-        dead_color = {generator.vector("dead_color"), generator.real("dead_color_randomness")};
+Appearance::Appearance(const Generator& generator) {
+    const auto keys = generator.keys<AppearanceKeys>();
+    const auto& has_colors = generator.part_type().has_colors;
+    // Colours for each particle are stored as tints of grey that reach from black to white.
+    const bool tints_are_colors = generator.is_own() || (has_colors && has_colors(generator));
+    color = tints_are_colors ? glm::vec4(0.5F) : glm::vec4(keys.color, keys.color_randomness);
+    dead_color = keys.dead_color ? glm::vec4(*keys.dead_color, keys.dead_color_randomness) : color;
+    fading = {keys.opacity, keys.dead_opacity.value_or(keys.opacity), keys.fade_in, keys.dead_size};
 }
 
 glm::vec3 Appearance::color_of(std::uint32_t style, double age, double lifespan) const {

@@ -18,6 +18,9 @@ void refuse_overruled(const Settings& points, const Texts& lists);
 /// Those that are not as its file gave them.
 Texts lists_set_by_hand(const Generator& points);
 
+/// Set for a generator whose particles are joined by springs.
+std::optional<Lattice> lattice_of(const Settings& generator);
+
 std::size_t body_size(const Settings& body);
 void check_body(const Settings& body);
 

@@ -20,7 +20,8 @@ void place_body(Particles<T>& particles, std::size_t first, const Generator& bod
             particles.style[i++] = particle.style | run.generator << style_generator_shift;
         }
     });
-    for (const double index : body.list("pinned").numbers()) {
+    const List pinned = body.keys<BodyKeys>().pinned;
+    for (const double index : pinned.numbers()) {
         const std::size_t i = first + static_cast<std::size_t>(index);
         particles.style[i] |= style_pinned;
         particles.velocity.data().set(i, Vec3(0));

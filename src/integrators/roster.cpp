@@ -8,14 +8,8 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
-#include "integrators/dormand_prince.hpp"
-#include "integrators/implicit_euler.hpp"
-#include "integrators/symplectic_euler.hpp"
-#include "integrators/taylor.hpp"
-#include "integrators/trapezoid.hpp"
-#include "integrators/verlet.hpp"
-#include "integrators/yoshida.hpp"
 #include "motes/scene.hpp"
+#include "parts/lists.hpp"
 
 namespace motes {
 namespace {
@@ -60,13 +54,15 @@ Vec3 own_color(std::size_t index) {
     return 0.75 + 0.25 * glm::cos(2 * std::numbers::pi * (hue - Vec3(0, 1, 2) / 3.0));
 }
 
+template <class... Classes>
+std::vector<Integrator> one_of_each() {
+    return {Classes()...};
+}
+
 }  // namespace
 
 const std::vector<Integrator>& Integrator::all() {
-    static const std::vector<Integrator> integrators{
-        EulerIntegrator(),         MidpointIntegrator(),        RungeKuttaIntegrator(), TrapezoidIntegrator(),
-        TaylorIntegrator(),        SymplecticEulerIntegrator(), VerletIntegrator(),     YoshidaIntegrator(),
-        DormandPrinceIntegrator(), ImplicitEulerIntegrator()};
+    static const std::vector<Integrator> integrators = one_of_each<MOTES_INTEGRATOR_CLASSES>();
     return integrators;
 }
 

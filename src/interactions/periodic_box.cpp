@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "generators/bodies.hpp"
+#include "model/part_type.hpp"
 
 namespace motes {
 
@@ -17,13 +18,13 @@ Vec3 PeriodicBox::shortest(Vec3 gap, double sizes) const {
 
 PeriodicBox periodic_box_of(const System& system) {
     PeriodicBox box;
-    for (const Constraint& wrap : system.constraints) {
-        if (wrap.type() != "wrap") continue;
-        const Vec3 sides = wrap.vector("max") - wrap.vector("min");
+    for (const Constraint& constraint : system.constraints) {
+        if (!constraint.part_type().periodic_box) continue;
+        const auto [sides, use_size] = constraint.part_type().periodic_box(constraint);
         for (int axis = 0; axis < 3; ++axis) {
-            if (wrap.vector("axes")[axis] == 0 || (box.sides[axis] > 0 && box.sides[axis] <= sides[axis])) continue;
+            if (sides[axis] == 0 || (box.sides[axis] > 0 && box.sides[axis] <= sides[axis])) continue;
             box.sides[axis] = sides[axis];
-            box.use_size[axis] = wrap.flag("use_size") ? 1 : 0;
+            box.use_size[axis] = use_size[axis];
         }
     }
     return box;

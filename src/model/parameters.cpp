@@ -189,8 +189,28 @@ void Settings::set(std::string_view key, const Value& value) {
     flatten();
 }
 
+void Settings::set_all(const std::vector<Parameter>& rows) {
+    std::vector<Value> values = values_;
+    for (const Parameter& row : rows) {
+        const std::size_t index = index_of(row.name);
+        if (row.initial == values[index]) continue;
+        check_value(schema_->parameters[index], row.initial);
+        values[index] = row.initial;
+    }
+    values_ = std::move(values);
+    flatten();
+}
+
 void Settings::check() const {
     if (schema_->check) schema_->check(*this);
+    const Parameter* chosen = nullptr;
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        const Parameter& row = schema_->parameters[i];
+        if (!row.traits.exclusive || values_[i].empty()) continue;
+        if (chosen != nullptr && chosen->group == row.group)
+            throw InputError(fmt::format("give '{}' or '{}', not both", chosen->name, row.name), row.name);
+        chosen = &row;
+    }
 }
 
 const Value& Settings::get(std::string_view key) const { return values_[index_of(key)]; }

@@ -20,24 +20,24 @@ void Bounds::add(const Vec3& point) {
     high = glm::max(high, point);
 }
 
-Camera::Camera(const View& view)
-    : target_(view.vector("target")),
+Camera::Camera(const ViewKeys& view)
+    : target_(view.target),
       toward_camera_(0, 0, 1),
-      up_(glm::normalize(view.vector("up"))),
-      slope_(std::tan(glm::radians(view.real("field_of_view")) / 2)),
-      flat_(view.has("height")) {
-    if (view.has("camera")) {
-        distance_ = glm::distance(view.vector("camera"), target_);
-        toward_camera_ = (view.vector("camera") - target_) / distance_;
+      up_(glm::normalize(view.up)),
+      slope_(std::tan(glm::radians(view.field_of_view) / 2)),
+      flat_(view.height) {
+    if (view.camera) {
+        distance_ = glm::distance(*view.camera, target_);
+        toward_camera_ = (*view.camera - target_) / distance_;
     } else if (flat_ && up_.y < 0) {
         toward_camera_ = {0, 0, -1};  // so that x still runs to the right
     }
-    if (flat_) distance_ = view.real("height") / 2 / slope_;
+    if (flat_) distance_ = *view.height / 2 / slope_;
     if (glm::length(glm::cross(up_, toward_camera_)) < 1e-6) {
         // Straight along `up`, the picture has no top: lean a little.
         toward_camera_ = glm::normalize(toward_camera_ + 1e-3 * Vec3(up_.z, up_.x, up_.y));
     }
-    if (!view.has("camera") && !flat_) orbit(0, 0.25);
+    if (!view.camera && !flat_) orbit(0, 0.25);
 }
 
 void Camera::store(View& view) const {

@@ -19,7 +19,8 @@ struct Bounds {
 /// Orbits a target. Pixels are counted from the top left of a viewport of the given size.
 class Camera {
 public:
-    explicit Camera(const View& view = View());
+    explicit Camera(const ViewKeys& view);
+    explicit Camera(const View& view = View()) : Camera(view.keys()) {}
     /// Writes its place into a view.
     void store(View& view) const;
 

@@ -21,7 +21,7 @@ const ColorMap& color_map(const View& view) {
                                    {0.97, 0.52, 0.06},
                                    {0.98, 0.76, 0.16},
                                    {0.99, 1.00, 0.64}}};
-    return view.text("color_map") == "inferno" ? inferno : viridis;
+    return view.keys().color_map == "inferno" ? inferno : viridis;
 }
 
 glm::vec3 color_at(const ColorMap& map, double share) {
@@ -41,8 +41,8 @@ glm::vec3 readable(const glm::vec3& color) {
 }
 
 glm::vec3 integrator_color(const Integrator& integrator, const View& view) {
-    const glm::vec3 color = view.text("palette") == "safe" ? integrator.safe_color : integrator.color;
-    return view.text("look") == "plain" ? color : readable(color);
+    const glm::vec3 color = view.keys().palette == "safe" ? integrator.safe_color : integrator.color;
+    return view.keys().look == "plain" ? color : readable(color);
 }
 
 double round_number_above(double value) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/engine.hpp"
+#include "forces/force_types.hpp"
 
 namespace motes {
 namespace {
@@ -19,7 +20,7 @@ Bounds bounds_around(const std::vector<Particle>& particles, const Simulation& s
     }
     for (const System& system : simulation.scene().systems) {
         for (const Force& force : system.forces) {
-            if (force->type() == "attractor") bounds.add(force->vector("position"));
+            if (const auto handle = handle_of(*force)) bounds.add(handle->position);
         }
     }
     return bounds;
@@ -55,13 +56,14 @@ Bounds bounds_of(const Simulation& simulation, const Trails& trails) {
 Camera first_camera(const Simulation& simulation) {
     const Scene& scene = simulation.scene();
     Camera camera(scene.view);
-    if (scene.view.has("camera") || scene.view.has("height")) return camera;
+    if (const ViewKeys view = scene.view.keys(); view.camera || view.height) return camera;
     std::vector<Particle> particles;
     add_samples(particles, simulation);
 
     // The trial takes a few independent particles of a few systems, for a bounded amount of work.
+    const double duration = scene.keys().duration;
     Scene light = scene;
-    std::erase_if(light.systems, [duration = scene.real("duration")](const System& system) {
+    std::erase_if(light.systems, [&](const System& system) {
         const bool custom = std::ranges::any_of(system.forces, [](const Force& f) { return !is_built_in(*f); });
         return custom || BirthSchedule::steady_population(system, duration) >
                              (sample_of(system, 200, duration).stride > 1 ? 1e7 : 200);
@@ -70,7 +72,7 @@ Camera first_camera(const Simulation& simulation) {
     Simulation trial(light, {.threads = 1, .sample_size = 200});
     double work = 0;
     for (std::size_t i = 0; i < light.systems.size(); ++i) work += static_cast<double>(trial.substeps(i));
-    const double steps = std::min(std::min(scene.real("duration"), 4.0) / trial.dt(), 5000 / std::max(work, 1.0));
+    const double steps = std::min(std::min(duration, 4.0) / trial.dt(), 5000 / std::max(work, 1.0));
     for (int look = 0; look < 20; ++look) {
         trial.step(static_cast<std::int64_t>(std::ceil(steps / 20)));
         add_samples(particles, trial);

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "contact/solid.hpp"
+#include "forces/force_types.hpp"
 #include "render/colors.hpp"
 
 namespace motes {
@@ -143,33 +144,35 @@ bool is_new(std::vector<const Settings*>& seen, const Settings& shape) {
 
 }  // namespace
 
-Vec3 attractor_position(const ForceField& attractor, const std::optional<Vec3>& pointer) {
-    return pointer && attractor.flag("follow_pointer") ? *pointer : attractor.vector("position");
+Vec3 drawn_position(const Handle& handle, const std::optional<Vec3>& pointer) {
+    return pointer && handle.follows_pointer ? *pointer : handle.position;
 }
 
 Guides::Guides(const Scene& scene, const View& view, const Camera& camera, const std::optional<Vec3>& pointer) {
-    const bool plain = view.text("look") == "plain";
+    const ViewKeys keys = view.keys();
+    const bool plain = keys.look == "plain";
     const glm::vec3 steel(0.5, 0.58, 0.72);
-    if (view.flag("grid"))
-        add_grid(lines, Vec3(0), camera.is_flat() ? camera.toward_camera() : glm::normalize(view.vector("up")), camera,
-                 steel);
-    for (int axis = 0; axis < 3 && view.flag("axes"); ++axis) {
+    if (keys.grid)
+        add_grid(lines, Vec3(0), camera.is_flat() ? camera.toward_camera() : glm::normalize(keys.up), camera, steel);
+    for (int axis = 0; axis < 3 && keys.axes; ++axis) {
         const Vec3 unit = glm::dmat3(1)[axis];
         lines.push_back(line(Vec3(0), unit * round_number_above(camera.reach() / 4), unit * 0.75 + 0.25, 2));
     }
     std::vector<const Settings*> seen;
     for (const System& system : scene.systems) {
-        for (const Generator& ring : system.generators) {
-            if (ring.type() != "ring" || ring.real("ground") == 0) continue;
-            const double half = ring.real("ground");
-            // A hair below the ring, so that the newborn are not hidden in it.
-            add_rectangle(solid, ring.vector("position") - Vec3(0, 1e-4 * half, 0), {0, 0, half}, {half, 0, 0}, Vec3(0),
+        for (const Generator& generator : system.generators) {
+            if (!generator.part_type().ground_square) continue;
+            const auto [center, half] = generator.part_type().ground_square(generator);
+            if (half == 0) continue;
+            // A hair below the generator, so that the newborn are not hidden in it.
+            add_rectangle(solid, center - Vec3(0, 1e-4 * half, 0), {0, 0, half}, {half, 0, 0}, Vec3(0),
                           plain ? glm::vec4(glm::vec3(72 / 255.0), 1) : glm::vec4(0.1, 0.1, 0.115, 1));
         }
         for (const Collider& collider : system.colliders) {
-            if (!collider.flag("visible") || !is_new(seen, collider)) continue;
+            const auto contact = collider.keys<ContactKeys>();
+            if (!contact.visible || !is_new(seen, collider)) continue;
             const Solid shape = solid_of(collider);
-            const glm::vec3 color = collider.flag("kill") ? glm::vec3(0.75, 0.45, 0.42) : steel;
+            const glm::vec3 color = contact.kill ? glm::vec3(0.75, 0.45, 0.42) : steel;
             // A container is drawn as glass, to show what it holds.
             const bool outlined = shape.kind == Solid::plane || plain;
             if (outlined || shape.hollow) add_outline(lines, shape, camera, color);
@@ -177,16 +180,17 @@ Guides::Guides(const Scene& scene, const View& view, const Camera& camera, const
                 add_solid(shape.hollow ? translucent : solid, shape, {color * 0.62F, shape.hollow ? 0.12F : 1}, 1);
         }
         for (const Force& force : system.forces) {
-            if (!view.flag("guides")) break;
+            if (!keys.guides) break;
             for (const std::optional<Shape>* region : {&force->region, &force->exclude}) {
                 if (!*region || !is_new(seen, **region)) continue;
                 const Solid shape = solid_of(**region);
                 add_outline(lines, shape, camera, {0.35, 0.65, 0.95});
                 if (shape.kind != Solid::plane && !plain) add_solid(translucent, shape, {0.15, 0.42, 0.75, 0.1}, 0);
             }
-            if (force->type() != "attractor" || !is_new(seen, *force)) continue;
-            const Vec3 position = attractor_position(*force, pointer);
-            const glm::vec3 color = force->real("strength") < 0 ? glm::vec3(0.6, 0.85, 1) : glm::vec3(1, 0.82, 0.45);
+            const std::optional<Handle> handle = handle_of(*force);
+            if (!handle || !is_new(seen, *force)) continue;
+            const Vec3 position = drawn_position(*handle, pointer);
+            const glm::vec3 color = handle->color;
             add_circle(lines, position, camera.toward_camera(), 0.035 * camera.reach(), color, 0.5);
             lines.push_back(line(position, position, color * 2.6F, 11));
         }

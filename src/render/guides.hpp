@@ -5,7 +5,7 @@
 
 namespace motes {
 
-/// All that is drawn besides particles: grid, axes, grounds, colliders, regions and attractors.
+/// All that is drawn besides particles: grid, axes, grounds, colliders, regions and forces' handles.
 struct Guides {
     Mesh solid;
     Mesh translucent;
@@ -14,7 +14,7 @@ struct Guides {
     Guides(const Scene& scene, const View& view, const Camera& camera, const std::optional<Vec3>& pointer);
 };
 
-/// Where an attractor is now.
-Vec3 attractor_position(const ForceField& attractor, const std::optional<Vec3>& pointer);
+/// Where a handle is now.
+Vec3 drawn_position(const Handle& handle, const std::optional<Vec3>& pointer);
 
 }  // namespace motes

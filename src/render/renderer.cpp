@@ -11,8 +11,9 @@ namespace {
 /// The light that tone mapping turns back into the background's colour.
 glm::vec3 background_light(const Pass& pass) {
     if (pass.plain) return glm::vec3(0);
-    const Vec3 color = glm::min(pass.frame.view.vector("background"), 0.995);
-    return -glm::log(1.0 - color * color) / pass.frame.view.real("exposure");
+    const ViewKeys view = pass.frame.view.keys();
+    const Vec3 color = glm::min(view.background, 0.995);
+    return -glm::log(1.0 - color * color) / view.exposure;
 }
 
 std::string describe(const TechniqueFailure& failure) {
@@ -43,7 +44,7 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const gl::Viewport
     Texts fallbacks;
     for (bool drawn = false; !drawn;) {
         try {
-            const bool plain = frame.view.text("look") == "plain" || !techniques_.allow(Technique::rich_look);
+            const bool plain = frame.view.keys().look == "plain" || !techniques_.allow(Technique::rich_look);
             if (!plain && !is_trusted_) try_out_drawing(can_, techniques_);
             const auto work = [&] { draw_panes(frame, camera, viewport, ui_scale, panes, plain); };
             plain ? work() : rely_on(Technique::rich_look, work);
@@ -78,9 +79,7 @@ void Renderer::draw_panes(const Frame& frame, const Camera& camera, const gl::Vi
 void Renderer::draw_light(const Pass& pass, std::size_t first, std::size_t end) {
     const Frame& frame = pass.frame;
     const Guides guides(*frame.scene, frame.view, pass.camera, frame.pointer);
-    const auto is_solid = [&](std::size_t i) {
-        return pass.plain || frame.scene->systems[i].text("shape") == "sphere";
-    };
+    const auto is_solid = [&](std::size_t i) { return pass.plain || frame.scene->systems[i].keys().shape == "sphere"; };
     bool has_depth = !guides.solid.indices.empty();
     for (std::size_t i = first; i < end; ++i) has_depth |= is_solid(i) || !frame.layers[i].surface.indices.empty();
 
@@ -142,8 +141,8 @@ void Renderer::draw_lines(const Pass& pass, std::span<const Segment> lines) {
 }
 
 void Renderer::composite(const Pass& pass, const gl::Viewport& viewport) {
-    const View& view = pass.frame.view;
-    const bool glows = !pass.plain && view.real("bloom") > 0 && techniques_.allow(Technique::bloom);
+    const ViewKeys view = pass.frame.view.keys();
+    const bool glows = !pass.plain && view.bloom > 0 && techniques_.allow(Technique::bloom);
     if (glows) {
         const glm::vec3 background = background_light(pass);
         const float threshold = 0.06F + std::max({background.r, background.g, background.b});
@@ -154,8 +153,8 @@ void Renderer::composite(const Pass& pass, const gl::Viewport& viewport) {
     light_.color.bind(0);
     const gl::Program& program = pass.use("composite.glsl", glows ? "#define BLOOM\n" : "");
     program.set("glow", 1);
-    program.set("exposure", view.real("exposure"));
-    program.set("bloom", view.real("bloom"));
+    program.set("exposure", view.exposure);
+    program.set("bloom", view.bloom);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

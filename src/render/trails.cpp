@@ -18,7 +18,7 @@ void Trails::record(const Simulation& simulation) {
     for (std::size_t i = 0; i < systems.size(); ++i) {
         History& history = systems_[i];
         std::vector<Record>& records = history.records;
-        const double length = systems[i].real("trail");
+        const double length = systems[i].keys().trail;
         if (length == 0) {
             history = {};
             continue;
@@ -46,7 +46,7 @@ std::int64_t Trails::steps_until_due(const Simulation& simulation) const {
     std::int64_t steps = std::numeric_limits<std::int64_t>::max();
     for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
         const std::int64_t interval = i < systems_.size() ? systems_[i].interval : 1;
-        if (simulation.scene().systems[i].real("trail") > 0)
+        if (simulation.scene().systems[i].keys().trail > 0)
             steps = std::min(steps, interval - simulation.steps() % interval);
     }
     return steps;

@@ -6,25 +6,18 @@
 #include "io/files.hpp"
 #include "io/point_table.hpp"
 #include "io/text.hpp"
+#include "model/part_type.hpp"
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"
 
 namespace motes {
 namespace {
 
-Texts columns_of(const Generator& points) {
-    if (const auto* names = points.get("columns").get_if<Texts>()) return *names;
-    Texts names;
-    for (const char c : points.text("columns")) {
-        if (names.empty()) names.emplace_back();
-        if (c == ',') names.emplace_back();
-        if (c != ',' && c != ' ') names.back() += c;
-    }
-    return names;
-}
+std::string file_of(const Settings& points) { return points.keys<PointsKeys>().file; }
 
 PointTable read_points(const Generator& points) {
-    const PointRequest request{points.text("file"), columns_of(points)};
+    const auto keys = points.keys<PointsKeys>();
+    const PointRequest request{keys.file, keys.columns};
     const std::string bytes = read_file(request.path, limits::point_file_bytes);
     return extension_of(request.path) == ".ply" ? parse_ply_points(bytes, request) : parse_csv_points(bytes, request);
 }
@@ -40,7 +33,7 @@ Settings filled(Settings points, PointTable& table) {
         fill("sizes", table.sizes, 1);
         fill("colors", table.colors, 3);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}. {}", points.text("file"), error.what(), table.summary.front()), "file");
+        throw InputError(fmt::format("{}: {}. {}", file_of(points), error.what(), table.summary.front()), "file");
     }
     return points;
 }
@@ -48,8 +41,8 @@ Settings filled(Settings points, PointTable& table) {
 }  // namespace
 
 Texts load_points(Generator& points) {
-    if (points.type() != "points") return {};
-    if (points.text("file").empty()) {
+    if (!points.part_type().about.lists_points) return {};
+    if (file_of(points).empty()) {
         // What a file gave becomes the generator's own.
         const Texts own = lists_set_by_hand(points);
         for (const char* list : point_lists) {
@@ -61,20 +54,20 @@ Texts load_points(Generator& points) {
     PointTable table = read_points(points);
     Settings as_read = filled(points, table);
     // So that the file is still found after a change of working folder.
-    as_read.set("file", std::filesystem::absolute(points.text("file")).string());
-    const bool is_same_file = points.source && points.source->as_read.get("file") == as_read.get("file");
+    as_read.set("file", std::filesystem::absolute(file_of(points)).string());
+    const bool is_same_file = points.source && file_of(points.source->as_read) == file_of(as_read);
     Texts kept = lists_set_by_hand(points);
     if (!is_same_file && std::ranges::count(kept, "positions") > 0) kept.clear();
     for (const char* list : point_lists) {
         if (std::ranges::count(kept, list) == 0) points.set(list, as_read.get(list));
     }
-    points.set("file", as_read.get("file"));
+    points.set("file", file_of(as_read));
     points.source = std::make_shared<PointSource>(PointSource{std::move(as_read), std::move(table.summary)});
     return std::move(table.notes);
 }
 
 Texts describe_points(const Generator& points) {
-    if (!points.source || points.text("file").empty()) return {};
+    if (!points.source || file_of(points).empty()) return {};
     Texts sentences = points.source->summary;
     const Texts own = lists_set_by_hand(points);
     for (const char* list : point_lists) {

@@ -4,6 +4,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "forces/force_types.hpp"
 #include "render/guides.hpp"
 
 namespace motes {
@@ -15,10 +16,10 @@ constexpr double click_slop = 3;            // pixels
 bool is_linked(const System& system) { return combined_traits(forces_of(system)).reads_rest; }
 
 /// A rewound run may have the attractor elsewhere than the document does, or not at all.
-std::optional<Vec3> drawn_position(const Force& attractor, const Scene& drawn) {
+std::optional<Vec3> position_in(const Force& attractor, const Scene& drawn) {
     for (const System& system : drawn.systems) {
         for (const Force& force : system.forces) {
-            if (force->same_identity(*attractor)) return force->vector("position");
+            if (force->same_identity(*attractor)) return handle_of(*force)->position;
         }
     }
     return {};
@@ -73,14 +74,14 @@ void Input::park_or_free_attractor() {
     for (System& system : systems) {
         for (Force& force : system.forces) {
             if (!follows_pointer(*force)) continue;
-            force->set("position", attractor_position(*force, application_.reply().frame.pointer));
-            force->set("follow_pointer", false);
+            move_handle(*force, drawn_position(*handle_of(*force), application_.reply().frame.pointer), false);
             changed = true;
         }
     }
     choose_pane(pointer_);
     if (!changed && drag_ == Drag::none && find_attractor(pointer_)) {
-        for (const auto& [i, j] : attractors_) systems[i].forces[j]->set("follow_pointer", true);
+        for (const auto& [i, j] : attractors_)
+            move_handle(*systems[i].forces[j], handle_of(*systems[i].forces[j])->position, true);
         application_.send(command::MovePointer{anchor_});
         changed = true;
     }
@@ -124,11 +125,11 @@ bool Input::find_attractor(const glm::dvec2& pointer) {
     const Rectangle pane = ui_.pane(pane_);
     const std::vector<System>& systems = application_.document.scene().systems;
     attractors_.clear();
-    for (std::size_t i = 0; i < systems.size() && application_.view.flag("guides"); ++i) {
+    for (std::size_t i = 0; i < systems.size() && application_.view.keys().guides; ++i) {
         for (std::size_t j = 0; j < systems[i].forces.size(); ++j) {
             const Force& force = systems[i].forces[j];
-            if (force->type() != "attractor" || force->flag("follow_pointer")) continue;
-            const std::optional<Vec3> position = drawn_position(force, *application_.reply().frame.scene);
+            if (!handle_of(*force) || follows_pointer(*force)) continue;
+            const std::optional<Vec3> position = position_in(force, *application_.reply().frame.scene);
             const auto place = position ? application_.camera.project(*position, pane.size) : std::nullopt;
             if (!place || glm::distance(pane.corner + glm::dvec2(*place), pointer) > em(0.9)) continue;
             if (attractors_.empty()) anchor_ = *position;
@@ -194,8 +195,8 @@ void Input::move(const glm::dvec2& pointer) {
         std::vector<System>& systems = application_.document.draft.systems;
         for (const auto& [i, j] : attractors_) {
             const bool still_there =
-                i < systems.size() && j < systems[i].forces.size() && systems[i].forces[j]->type() == "attractor";
-            if (still_there) systems[i].forces[j]->set("position", under(pointer, anchor_));
+                i < systems.size() && j < systems[i].forces.size() && handle_of(*systems[i].forces[j]);
+            if (still_there) move_handle(*systems[i].forces[j], under(pointer, anchor_), false);
         }
         application_.commit();
     }
@@ -206,7 +207,7 @@ void Input::move(const glm::dvec2& pointer) {
         for (const Force& force : system.forces) {
             if (!follows_pointer(*force)) continue;
             choose_pane(pointer);
-            return application_.send(command::MovePointer{under(pointer, force->vector("position"))});
+            return application_.send(command::MovePointer{under(pointer, handle_of(*force)->position)});
         }
     }
 }

@@ -91,12 +91,10 @@ MOTES_KERNEL void compress(void* column, std::size_t value_bytes, std::span<cons
     }
 }
 
-#define MOTES_SITE(name) \
-    { #name, give_birth < T, &Physics < T> ::name##_site> }
+#define MOTES_SITE(name) {#name, give_birth<T, &Physics<T>::name##_site>},
 
 template <class T>
-constexpr NamedKernel<void(const BirthArguments<T>&)> births[]{MOTES_SITE(hose),   MOTES_SITE(ring), MOTES_SITE(plane),
-                                                               MOTES_SITE(sphere), MOTES_SITE(box),  MOTES_SITE(disc)};
+constexpr NamedKernel<void(const BirthArguments<T>&)> births[]{MOTES_GENERATOR_FORMULAS(MOTES_SITE)};
 
 template <class T>
 void install(Kernels<T>& kernels) {

@@ -63,12 +63,11 @@ MOTES_KERNEL void rescale(std::size_t count, Vectors<T> velocity, const T* energ
     }
 }
 
-#define MOTES_CONSTRAINT(name) \
-    { #name, constrain < T, &Physics < T> ::name##_constraint> }
+#define MOTES_CONSTRAINT(name) {#name, constrain<T, &Physics<T>::name##_constraint>},
 
 template <class T>
-constexpr typename decltype(Kernels<T>::constraints)::value_type constraints[]{
-    MOTES_CONSTRAINT(speed_limit), MOTES_CONSTRAINT(wrap), MOTES_CONSTRAINT(respawn)};
+constexpr
+    typename decltype(Kernels<T>::constraints)::value_type constraints[]{MOTES_CONSTRAINT_FORMULAS(MOTES_CONSTRAINT)};
 
 template <class T>
 void install(Kernels<T>& kernels) {

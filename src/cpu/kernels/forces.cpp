@@ -76,26 +76,23 @@ constexpr ForceKernel<T> kernel_of(std::string_view name) {
     return {name, local_force<T, force, dual_force, potential>, fused_stages<T, force>};
 }
 
-#define MOTES_FORCE_WITH(name, potential) \
-    kernel_of<T, &Physics<T>::name##_force, &Physics<T, Dual<T>>::name##_force, potential>(#name)
-#define MOTES_FORCE(name) MOTES_FORCE_WITH(name, nullptr)
-#define MOTES_FORCE_AND_POTENTIAL(name) MOTES_FORCE_WITH(name, &Physics<T>::name##_potential)
+/// Defines NAME_potential(), which gives that member of a Physics, or null if it has none.
+#define MOTES_POTENTIAL(name)                               \
+    template <class P>                                      \
+    constexpr auto name##_potential() {                     \
+        if constexpr (requires { &P::name##_potential; }) { \
+            return &P::name##_potential;                    \
+        } else {                                            \
+            return nullptr;                                 \
+        }                                                   \
+    }
+#define MOTES_FORCE(name) \
+    kernel_of<T, &Physics<T>::name##_force, &Physics<T, Dual<T>>::name##_force, name##_potential<Physics<T>>()>(#name),
+
+MOTES_FORCE_FORMULAS(MOTES_POTENTIAL)
 
 template <class T>
-constexpr ForceKernel<T> forces[]{
-    MOTES_FORCE_AND_POTENTIAL(gravity),
-    MOTES_FORCE_AND_POTENTIAL(constant),
-    MOTES_FORCE_AND_POTENTIAL(radial),
-    MOTES_FORCE_AND_POTENTIAL(vertical),
-    MOTES_FORCE_AND_POTENTIAL(attractor),
-    MOTES_FORCE_AND_POTENTIAL(buoyancy),
-    MOTES_FORCE_AND_POTENTIAL(rest_shape),
-    MOTES_FORCE(wind),
-    MOTES_FORCE(turbulence),
-    MOTES_FORCE(drag),
-    MOTES_FORCE(vortex),
-    MOTES_FORCE(grab),
-};
+constexpr ForceKernel<T> forces[]{MOTES_FORCE_FORMULAS(MOTES_FORCE)};
 
 template <class T>
 void install(Kernels<T>& kernels) {

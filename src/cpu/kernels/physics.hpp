@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "cpu/kernels/lanes.hpp"
+#include "parts/lists.hpp"
 
 namespace motes::MOTES_ISA {
 
@@ -13,7 +14,7 @@ struct Packed {
     typedef Element Type __attribute__((vector_size(sizeof(Element) * count)));
 };
 
-/// The files of shaders/physics as member functions, over SIMD batches or dual numbers.
+/// The files of shaders/physics and the parts' formulas as member functions, over SIMD batches or dual numbers.
 template <class T, class Real = Batch<T>, int SHAPE_KINDS = 0b1111>
 struct Physics {
     using scalar = T;
@@ -62,7 +63,6 @@ struct Physics {
 #include "physics/noise.glsl"
 #include "physics/parabola.glsl"
 #include "physics/shapes.glsl"
-#include "physics/forces.glsl"
 #include "physics/pairs.glsl"
 #include "physics/colliders.glsl"
 #include "physics/reactions.glsl"
@@ -70,8 +70,8 @@ struct Physics {
 #include "physics/burial.glsl"
 #include "physics/contact.glsl"
 #include "physics/rebounds.glsl"
-#include "physics/constraints.glsl"
 #include "physics/births.glsl"
+#include "parts/formulas.glsl"
     // clang-format on
 
     /// The compiler drops the loads that a formula does not use.

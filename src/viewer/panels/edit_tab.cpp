@@ -40,7 +40,7 @@ bool edit_part(UiState& ui, Generator& generator) {
     paragraph_on_points(generator);
     const Generator before = generator;
     if (!edit_settings(ui, generator)) return false;
-    const bool drops_file = generator.source && generator.text("file").empty();
+    const bool drops_file = generator.source && generator.keys<PointsKeys>().file.empty();
     if (!generator.needs_loading() && !drops_file) return true;
     if (ui.application.attempt([&] { ui.application.tell_all(load_points(generator)); })) return true;
     generator = before;
@@ -103,10 +103,10 @@ bool edit_system(UiState& ui, System& system) {
     const bool is_open = ImGui::TreeNodeEx("settings", ImGuiTreeNodeFlags_NoTreePushOnOpen);
     ui.name_last_item("settings");
     if (is_open) {
-        const Value sprite = system.get("sprite");
+        const std::string sprite = system.keys().sprite;
         changed |= edit_settings(ui, system);
-        const bool has_new_sprite = system.get("sprite") != sprite && !system.text("sprite").empty();
-        if (has_new_sprite && !ui.application.attempt([&] { read_png(system.text("sprite")); })) {
+        const std::string chosen = system.keys().sprite;
+        if (chosen != sprite && !chosen.empty() && !ui.application.attempt([&] { read_png(chosen); })) {
             system.set("sprite", sprite);
             changed = false;
         }
@@ -151,8 +151,8 @@ void draw_edit_tab(UiState& ui) {
         const Scope scope(ui, fmt::format("system{}", i));
         bool keep = true;
         ImGui::PushStyleColor(ImGuiCol_Text, theme::accent);
-        const bool open = section(ui, fmt::format("system {}  {}", i, scene.systems[i].text("name")), keep,
-                                  scene.systems.size() <= 2);
+        const bool open =
+            section(ui, fmt::format("system {}  {}", i, scene.systems[i].keys().name), keep, scene.systems.size() <= 2);
         ImGui::PopStyleColor();
         if (open) {
             ImGui::Indent();

@@ -2,7 +2,9 @@
 
 #include <sstream>
 
+#include "generators/bodies.hpp"
 #include "io/text.hpp"
+#include "model/part_type.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace motes {
@@ -126,22 +128,21 @@ std::optional<Value> edit_word(UiState& ui, const Parameter& parameter, const Va
 
 Value first_value(const Parameter& parameter, const Settings& settings) {
     if (parameter.kind == Kind::vector || parameter.kind == Kind::color) return {1, 1, 1};
-    if (parameter.kind == Kind::reals) {
-        return List(
-            std::vector<double>(settings.list("positions").rows() * parameter.width, parameter.range.min < 0 ? 0 : 1),
-            parameter.width);
+    if (parameter.kind == Kind::reals && settings.part_type().about.lists_points) {
+        return List(std::vector<double>(body_size(settings) * parameter.width, parameter.range.min < 0 ? 0 : 1),
+                    parameter.width);
     }
-    return parameter.group == "emission" ? 100 : parameter.name == "vectors" || parameter.name == "refresh" ? 0.1 : 1;
+    return parameter.traits.exclusive ? 100 : parameter.name == "vectors" || parameter.name == "refresh" ? 0.1 : 1;
 }
 
 /// Of `rate` and `count`, or `mass` and `total_mass`, choosing one lets go of the others.
 void clear_rivals(Settings& settings, const Parameter& chosen) {
     for (const Parameter& other : settings.schema().parameters) {
-        const bool masses = settings.type() == "points" && chosen.name.find("mass") != std::string::npos &&
+        const bool masses = settings.part_type().about.lists_points && chosen.name.find("mass") != std::string::npos &&
                             other.name.find("mass") != std::string::npos;
         // A file's masses are only overruled, and count again when the key is unticked.
-        if (masses && other.name == "masses" && !settings.text("file").empty()) continue;
-        if (&other != &chosen && (masses || (chosen.group == "emission" && other.group == "emission")))
+        if (masses && other.name == "masses" && !settings.keys<PointsKeys>().file.empty()) continue;
+        if (&other != &chosen && (masses || (chosen.traits.exclusive && other.group == chosen.group)))
             settings.set(other.name, {});
     }
 }
@@ -186,12 +187,12 @@ void edit_view(UiState& ui, std::string_view key) {
 
 bool edit_settings(UiState& ui, Settings& settings) {
     bool changed = false;
-    Texts groups;
+    std::vector<std::pair<std::string, bool>> groups;
     for (const Parameter& parameter : settings.schema().parameters) {
-        if (std::ranges::count(groups, parameter.group) == 0) groups.push_back(parameter.group);
+        const std::pair group{parameter.group, parameter.traits.folded};
+        if (std::ranges::count(groups, group) == 0) groups.push_back(group);
     }
-    for (const std::string& group : groups) {
-        const bool folds = group == "birth" || group == "appearance" || group == "drawing" || group == "scaling";
+    for (const auto& [group, folds] : groups) {
         const bool open =
             group.empty() || ImGui::TreeNodeEx(group.c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen |
                                                                   (folds ? 0 : ImGuiTreeNodeFlags_DefaultOpen));

@@ -6,9 +6,10 @@
 #include "simd/kernels.hpp"
 
 namespace motes {
+namespace {
 
-Formulas parse_formulas(const Settings& force) {
-    const auto& parameters = *force.get("parameters").get_if<NamedNumbers>();
+Formulas parse_keys(const FormulaKeys& keys) {
+    const NamedNumbers& parameters = keys.parameters;
     for (const auto& parameter : parameters) {
         if (is_free_name(parameter.first)) continue;
         throw InputError(
@@ -24,22 +25,27 @@ Formulas parse_formulas(const Settings& force) {
             throw InputError(fmt::format("'{}'{}, {}", key, part, error.what()), key);
         }
     };
-    const auto& acceleration = *force.get("acceleration").get_if<Texts>();
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        parse(acceleration[axis], "acceleration", fmt::format(" along {}", input_names.at(axis)));
+        parse(keys.acceleration.at(axis), "acceleration", fmt::format(" along {}", input_names.at(axis)));
     }
-    if (!force.text("potential").empty()) parse(force.text("potential"), "potential", "");
+    if (!keys.potential.empty()) parse(keys.potential, "potential", "");
     return formulas;
 }
 
+}  // namespace
+
+Formulas parse_formulas(const Settings& force) { return parse_keys(force.keys<FormulaKeys>()); }
+
 std::vector<double> parameter_values(const Settings& force) {
     std::vector<double> values;
-    for (const auto& parameter : *force.get("parameters").get_if<NamedNumbers>()) values.push_back(parameter.second);
+    for (const auto& parameter : force.keys<FormulaKeys>().parameters) values.push_back(parameter.second);
     return values;
 }
 
-ForceTraits FormulaForceField::traits() const {
-    const Formulas formulas = parse_formulas(*this);
+void FormulaKeys::check() const { parse_keys(*this); }
+
+ForceTraits FormulaKeys::traits() const {
+    const Formulas formulas = parse_keys(*this);
     const std::vector<int> uses = formulas.graph.uses(formulas.roots);
     ForceTraits traits{.reads_position = false, .reads_velocity = false, .reads_time = false};
     for (NodeId id = 0; id < uses.size(); ++id) {
@@ -54,26 +60,29 @@ ForceTraits FormulaForceField::traits() const {
     return traits;
 }
 
-void FormulaForceField::prepare() {
-    const std::vector<double> values = parameter_values(*this);
-    Formulas formulas = simplified(parse_formulas(*this), &values);
+CompiledFormulas::CompiledFormulas(const Settings& force) {
+    const std::vector<double> values = parameter_values(force);
+    Formulas formulas = simplified(parse_formulas(force), &values);
     if (formulas.roots.size() > 3) {
         const NodeId zero = formulas.graph.constant(0);
-        potential_ = compile({formulas.graph, {formulas.roots[3], zero, zero}});
+        potential = compile({formulas.graph, {formulas.roots[3], zero, zero}});
     }
     formulas.roots.resize(3);
-    acceleration_ = compile(formulas);
-    derivative_ = compile(differentiated(std::move(formulas)));
+    acceleration = compile(formulas);
+    derivative = compile(differentiated(std::move(formulas)));
 }
 
 template <class T>
-void FormulaForceField::run(const Query<T>& query) const {
-    const Bytecode& bytecode = query.quantity == Quantity::acceleration ? acceleration_
-                               : query.quantity == Quantity::potential  ? potential_
-                                                                        : derivative_;
+void CompiledFormulas::run(const Query<T>& query) const {
+    const Bytecode& bytecode = query.quantity == Quantity::acceleration ? acceleration
+                               : query.quantity == Quantity::potential  ? potential
+                                                                        : derivative;
     thread_local Column<T> slots;
     slots.resize(std::max<std::size_t>(slots.size(), bytecode.slots * formula_width * block_size<T>));
     kernels<T>().formula(query, bytecode, slots.data());
 }
+
+template void CompiledFormulas::run(const Query<float>&) const;
+template void CompiledFormulas::run(const Query<double>&) const;
 
 }  // namespace motes
