@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "forces/force_types.hpp"
+#include "generators/bodies.hpp"
 #include "interactions/spring_network.hpp"
 
 namespace motes {
@@ -10,8 +11,7 @@ namespace motes {
 std::vector<Force> forces_of(const System& system) {
     std::vector<Force> forces = system.forces;
     for (std::size_t i = 0; i < system.generators.size(); ++i) {
-        if (system.generators[i].schema().find("stiffness") == nullptr) continue;
-        forces.push_back(springs_of(system.generators[i], i));
+        if (const auto lattice = lattice_of(system.generators[i])) forces.push_back(springs_of(*lattice, i));
     }
     return forces;
 }
@@ -23,7 +23,8 @@ ForceTraits traits_of(const ForceField& force) {
         traits.dissipates = true;
     }
     const bool confined = force.region || force.exclude;
-    const bool scaled = force.flag("scale_by_size") || force.flag("scale_by_mass");
+    const auto scaling = force.keys<ScalingKeys>();
+    const bool scaled = scaling.scale_by_size || scaling.scale_by_mass;
     traits.reads_position |= confined;
     if (confined || (scaled && traits.coupled)) {
         traits.has_potential = traits.internal = false;
@@ -56,14 +57,15 @@ void Arguments::add(PreparedForce force) {
 
 bool Arguments::steer(const std::optional<Vec3>& pointer, const std::optional<Vec3>& grab_target) {
     bool moved = false;
-    const auto move = [&](Force& force, const char* key, const Vec3& place) {
-        force->set(key, place);
-        moved = true;
-    };
     for (PreparedForce& prepared : forces) {
-        if (pointer && follows_pointer(*prepared.force)) move(prepared.force, "position", *pointer);
+        if (!pointer || !follows_pointer(*prepared.force)) continue;
+        move_handle(*prepared.force, *pointer, true);
+        moved = true;
     }
-    if (grab && grab_target) move(forces[*grab].force, "target", *grab_target);
+    if (grab && grab_target) {
+        forces[*grab].force->set("target", *grab_target);
+        moved = true;
+    }
     return moved;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/plan.hpp"
+#include "generators/course_rule.hpp"
 #include "model/lineage.hpp"
 #include "motes/limits.hpp"
 
@@ -13,20 +14,10 @@ namespace {
 /// More than any system may hold, so that the back end refuses it, and small enough to add up.
 std::size_t capped(double count) { return static_cast<std::size_t>(std::clamp(count, 0.0, 1e6 * limits::particles)); }
 
-/// The course works this out in float and rounds down. A ring keeps its density as it grows.
-std::size_t course_births(const Generator& generator, double time, double dt) {
-    float count = static_cast<float>(dt) * static_cast<float>(generator.real("desired_num_particles")) /
-                  static_cast<float>(generator.real("lifespan"));
-    if (generator.type() == "ring")
-        count *= static_cast<float>(2 * (generator.real("radius") + generator.real("growth") * time));
-    return std::max<std::size_t>(capped(count), 1);
-}
-
 /// Whether an edit leaves alone the particles that a generator made all at once.
 bool places_alike(const Generator& a, const Generator& b) {
     return std::ranges::all_of(a.schema().parameters, [&](const Parameter& parameter) {
-        return parameter.group == "appearance" || parameter.group == "springs" || parameter.group == "ground" ||
-               a.get(parameter.name) == b.get(parameter.name);
+        return parameter.traits.keeps_particles || a.get(parameter.name) == b.get(parameter.name);
     });
 }
 
@@ -76,7 +67,7 @@ std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, dou
         if (const std::optional<std::size_t> old = forebears[i]) {
             const Generator& former = before->system().generators[*old];
             const bool at_once = generator.initial_count() > 0 || former.initial_count() > 0;
-            const bool reseeded = before->scene->get("seed") != plan.scene->get("seed") && !generator.is_body();
+            const bool reseeded = before->scene->keys().seed != plan.scene->keys().seed && !generator.is_body();
             is_new = at_once && (reseeded || !places_alike(former, generator));
             if (!is_new) {
                 sources_[i] = old_sources[*old];
@@ -118,7 +109,8 @@ void BirthSchedule::schedule(const Plan& plan, const Simulation::Clock& clock, s
             run.origin = course_clock.time(step + 1);
             run.rate = forever;
             run.course_dt = course_clock.dt;
-            add(run, course_births(plan.system().generators[i], course_clock.time(step), course_clock.dt), births);
+            add(run, capped(course_rule(plan.system().generators[i], course_clock.time(step), course_clock.dt)),
+                births);
         }
     }
     const double end = clock.time(steps);
@@ -171,8 +163,8 @@ void BirthSchedule::walk(Archive& archive, const Plan& plan, double now) {
 double BirthSchedule::births_per_step(const Plan& plan, double time, double dt) const {
     double births = 0;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
-        births += sources_[i].follows_course ? static_cast<double>(course_births(plan.system().generators[i], time, dt))
-                                             : sources_[i].rate * dt;
+        births +=
+            sources_[i].follows_course ? course_rule(plan.system().generators[i], time, dt) : sources_[i].rate * dt;
     }
     return births;
 }
@@ -180,8 +172,8 @@ double BirthSchedule::births_per_step(const Plan& plan, double time, double dt) 
 double BirthSchedule::steady_population(const System& system, double horizon) {
     double population = 0;
     for (const Generator& generator : system.generators) {
-        const double lifespan = generator.real("lifespan");
-        population += generator.follows_course() ? generator.real("desired_num_particles")
+        const double lifespan = generator.keys<ParticleKeys>().lifespan;
+        population += generator.follows_course() ? generator.keys<EmissionKeys>().desired_num_particles->number()
                                                  : static_cast<double>(generator.initial_count()) +
                                                        generator.rate() * (lifespan < forever ? lifespan : horizon);
     }

@@ -9,6 +9,7 @@
 #include "engine/engine.hpp"
 #include "generators/bodies.hpp"
 #include "model/lengths.hpp"
+#include "model/part_type.hpp"
 #include "platform/subnormals.hpp"
 
 namespace motes {
@@ -30,16 +31,14 @@ void check_range(const std::string& key, double size) {
 
 void check_numbers(const Settings& part) {
     for (const Parameter& parameter : part.schema().parameters) {
-        // These never reach a formula.
-        if (parameter.group == "appearance" || parameter.group == "emission" || parameter.kind == Kind::direction)
-            continue;
+        if (!parameter.traits.in_formulas || parameter.kind == Kind::direction) continue;
         const Value& value = part.get(parameter.name);
         if (const auto* number = value.get_if<double>()) check_range(parameter.name, std::abs(*number));
         if (const auto* named = value.get_if<NamedNumbers>()) {
             for (const auto& [name, number] : *named) check_range(name, std::abs(number));
         }
         if (const auto* list = value.get_if<List>();
-            list != nullptr && (part.type() != "points" || key_overruling(part, parameter.name) == nullptr)) {
+            list != nullptr && key_overruling(part, parameter.name) == nullptr) {
             // A tiny component beside a large one is only rounding.
             const bool are_components = parameter.kind != Kind::reals || parameter.width > 1;
             double largest = 0;
@@ -74,11 +73,12 @@ std::shared_ptr<const Plan> probe_plan(System system, const Scene& whole, const 
     system.colliders.clear();
     system.integrator = RungeKuttaIntegrator();
     system.set("conserve_energy", false);
-    const auto scene = std::make_shared<Scene>(Assignments{{"dt", whole.get("dt")}, {"precision", precision}});
+    const auto scene = std::make_shared<Scene>(SceneKeys{.dt = whole.keys().dt, .precision = precision});
     scene->systems.push_back(std::move(system));
     const auto plan = std::make_shared<Plan>(scene, 0, SimulationOptions{});
     // At rest their force is all rounding.
-    std::erase_if(plan->arguments.forces, [](const PreparedForce& term) { return term.force->type() == "springs"; });
+    std::erase_if(plan->arguments.forces,
+                  [](const PreparedForce& term) { return term.force->part_type().about.links_particles; });
     return plan;
 }
 
@@ -87,9 +87,9 @@ class Probe {
 public:
     Probe(const Scene& scene, const System& system)
         : in_float_(probe_plan(system, scene, "float")),
-          dt_(scene.real("dt")),
+          dt_(scene.keys().dt),
           h_(dt_ / (system.get("substeps").get_if<double>() != nullptr ? system.real("substeps") : 1)),
-          steps_(std::clamp(scene.real("duration") / dt_, 1e2, 1e6)),
+          steps_(std::clamp(scene.keys().duration / dt_, 1e2, 1e6)),
           engine_(make_cpu_engine(false, 1)) {
         engine_->configure(probe_plan(system, scene, "double"), 0);
     }
@@ -166,8 +166,8 @@ private:
 }  // namespace
 
 void check_float_fit(const Scene& scene, const Scene* before) {
-    if (scene.text("precision") != "float") return;
-    check_range("dt", scene.real("dt"));
+    if (scene.keys().precision != "float") return;
+    check_range("dt", scene.keys().dt);
     const double work = most_particle_steps / static_cast<double>(std::min(scene.systems.size(), most_probed_systems));
     const bool same_settings = before != nullptr && static_cast<const Settings&>(scene) == *before;
     for (std::size_t i = 0; i < scene.systems.size(); ++i) {

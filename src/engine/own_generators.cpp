@@ -11,11 +11,12 @@ namespace {
 
 NewParticles births_of(Generator& generator, double t, double h, const Plan& plan) {
     NewParticles made = generator.emit(t, h);
-    if (made.velocities.empty()) made.velocities = {generator.vector("velocity")};
-    if (made.masses.empty()) made.masses = {generator.real("mass")};
-    if (made.sizes.empty()) made.sizes = {generator.real("size")};
-    if (made.lifespans.empty()) made.lifespans = {generator.real("lifespan")};
-    if (made.colors.empty()) made.colors = {generator.vector("color")};
+    const auto keys = generator.keys<OwnBirthKeys>();
+    if (made.velocities.empty()) made.velocities = {keys.velocity};
+    if (made.masses.empty()) made.masses = {keys.mass};
+    if (made.sizes.empty()) made.sizes = {keys.size};
+    if (made.lifespans.empty()) made.lifespans = {keys.lifespan};
+    if (made.colors.empty()) made.colors = {keys.color};
     try {
         check_given(made, made.positions.size(), plan);
         const double rounding = birth_slack * h + 1e-15 * t;

@@ -49,21 +49,22 @@ Selection sample_of(const System& system, std::size_t size, double duration) {
 Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, const SimulationOptions& options)
     : scene(std::move(whole_scene)),
       index(system_index),
-      in_float(scene->text("precision") == "float"),
-      stream(mix_bits(scene->integer("seed") << 32U | (system().has("stream") ? system().integer("stream") : index))),
+      in_float(scene->keys().precision == "float"),
+      stream(mix_bits(scene->keys().seed << 32U | system().keys().stream.value_or(index))),
       // Float cannot tell a smaller error from its own rounding.
-      tolerance(std::max(system().real("tolerance"), in_float ? 1e-6 : 0)),
+      tolerance(std::max(system().keys().tolerance, in_float ? 1e-6 : 0)),
       abandoned(options.abandoned),
       course_dt(options.course_dt),
-      kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->real("duration")) : Selection{}),
-      arguments(system(), scene->real("dt"), in_float) {
+      kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->keys().duration) : Selection{}),
+      arguments(system(), scene->keys().dt, in_float) {
     stop_if_abandoned();
     optional.previous = options.keep_previous;
-    optional.energy = system().flag("conserve_energy");
-    mortal = kills = std::ranges::any_of(system().colliders, [](const Collider& c) { return c.flag("kill"); });
+    optional.energy = system().keys().conserve_energy;
+    mortal = kills =
+        std::ranges::any_of(system().colliders, [](const Collider& c) { return c.keys<ContactKeys>().kill; });
     for (const Generator& generator : system().generators) {
-        mortal |= generator.real("lifespan") < forever;
-        has_pins |= generator.is_body() && generator.list("pinned").rows() > 0;
+        mortal |= generator.keys<ParticleKeys>().lifespan < forever;
+        has_pins |= generator.is_body() && generator.keys<BodyKeys>().pinned.rows() > 0;
     }
     lay_out_passes();
     optional.rest = traits.reads_rest;
@@ -71,11 +72,11 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
 
 void Plan::hold(std::uint64_t id) {
     // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
-    const double dt = scene->real("dt");
+    const double dt = scene->keys().dt;
     const double frequency =
         (method() == Integrator::Method::implicit ? 30 : 0.22) / (dt / static_cast<double>(substeps));
     arguments.grab = arguments.local_forces().size();
-    arguments.add({grab_force(id, Vec3(0), frequency), dt});
+    arguments.add({GrabForceField(id, Vec3(0), frequency), dt});
     held = id;
     lay_out_passes();
 }
@@ -111,7 +112,7 @@ bool Plan::forces_are_constant() const {
 
 bool Plan::limits_rebounds() const {
     // A bounce that is less elastic loses more than a stable step can add.
-    const auto is_elastic = [](const Collider& collider) { return collider.real("restitution") > 0.8; };
+    const auto is_elastic = [](const Collider& collider) { return collider.keys<ContactKeys>().restitution > 0.8; };
     const auto adds_no_energy = [](const PreparedForce& term) {
         return term.traits.has_potential ||
                (!term.traits.reads_position && !term.traits.reads_time && term.traits.symmetric);

@@ -8,11 +8,12 @@
 #include "engine/force_sum.hpp"
 #include "generators/bodies.hpp"
 #include "model/lengths.hpp"
+#include "model/part_type.hpp"
 
 namespace motes {
 namespace {
 
-bool is_springs(const Force& force) { return force->type() == "springs"; }
+bool is_springs(const Force& force) { return force->part_type().about.links_particles; }
 
 /// Whether the force adds anything to the estimate.
 bool is_stiff(const Force& force) {
@@ -28,10 +29,10 @@ Scene probe_scene(System system, double dt, std::size_t draws) {
     for (Generator& generator : system.generators) {
         if (generator.is_body() && !ids_matter && generator.initial_count() > 20'000)
             generator = miniature_of(generator);
-        if (!generator.is_body() && !generator.is_own() && !(ids_matter && generator.has("count")))
+        if (!generator.is_body() && !generator.is_own() && !(ids_matter && generator.keys<EmissionKeys>().count))
             generator = few_of(generator, draws);
     }
-    Scene scene({{"dt", dt}});
+    Scene scene({.dt = dt});
     scene.systems.push_back(std::move(system));
     return scene;
 }
@@ -117,9 +118,7 @@ void sharpen(std::vector<Vec3>& u, const Matrix& matrix, double lowest, int degr
 
 }  // namespace
 
-bool brings_stiffness(const Settings& part) {
-    return std::ranges::count(part.schema().parameters, "springs", &Parameter::group) > 0;
-}
+bool brings_stiffness(const Settings& part) { return lattice_of(part).has_value(); }
 
 bool needs_same_substeps(const System& a, const System& b) {
     const auto stiff_forces = [](std::vector<Force> forces) {
@@ -128,10 +127,11 @@ bool needs_same_substeps(const System& a, const System& b) {
     };
     const auto weigh_alike = [](const Generator& one, const Generator& other) {
         return one.type() == other.type() && std::ranges::all_of(one.schema().parameters, [&](const Parameter& key) {
-                   return key.group == "appearance" || key.name == "rate" || one.get(key.name) == other.get(key.name);
+                   const bool is_appearance = key.traits.keeps_particles && !key.traits.in_formulas;
+                   return is_appearance || key.name == "rate" || one.get(key.name) == other.get(key.name);
                });
     };
-    return a.get("substeps") == b.get("substeps") && a.integrator == b.integrator && a.constraints == b.constraints &&
+    return a.keys().substeps == b.keys().substeps && a.integrator == b.integrator && a.constraints == b.constraints &&
            std::ranges::equal(a.generators, b.generators, weigh_alike) &&
            stiff_forces(a.forces) == stiff_forces(b.forces);
 }
@@ -145,8 +145,8 @@ Stiffness Stiffness::of_bodies(const System& system) {
         const auto first = static_cast<std::uint32_t>(nodes.size());
         for (const Particle& particle : lay_out(body, 0, body_size(body)))
             nodes.push_back({particle.position, mobility_of(particle.mass)});
-        for (const double index : body.list("pinned").numbers())
-            nodes.at(first + static_cast<std::size_t>(index)).mobility = 0;
+        const List pinned = body.keys<BodyKeys>().pinned;
+        for (const double index : pinned.numbers()) nodes.at(first + static_cast<std::size_t>(index)).mobility = 0;
         for (Link link : connect(body).springs) {
             link.first += first;
             link.second += first;

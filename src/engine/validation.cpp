@@ -6,6 +6,7 @@
 #include "engine/stability.hpp"
 #include "generators/bodies.hpp"
 #include "interactions/periodic_box.hpp"
+#include "model/part_type.hpp"
 #include "motes/limits.hpp"
 
 /// What a system and a scene can say of their parts taken together.
@@ -30,8 +31,9 @@ void check_spring_ends(const System& system) {
         throw InputError(fmt::format("the system has {} particles; the limit is {}", count, limits::particles));
     }
     for (const Force& force : system.forces) {
-        if (force->type() != "springs") continue;
-        for (const double id : force->list("pairs").numbers()) {
+        if (!force->part_type().about.links_particles) continue;
+        const List pairs = force->keys<SpringsKeys>().pairs;
+        for (const double id : pairs.numbers()) {
             if (id < static_cast<double>(count)) continue;
             throw InputError(fmt::format("'pairs' names id {}, but the system has {} particles", id, count), "pairs");
         }
@@ -125,11 +127,13 @@ std::size_t System::evaluations_per_step() const {
 }
 
 std::size_t System::substeps(const Scene& scene) const {
-    if (!has("substeps")) return default_substeps(scene, *this);
-    return get("substeps") == Value("auto") ? automatic_substeps(*this, scene.real("dt")) : integer("substeps");
+    const Value given = keys().substeps;
+    if (given.empty()) return default_substeps(scene, *this);
+    const auto* number = given.get_if<double>();
+    return number != nullptr ? static_cast<std::size_t>(*number) : automatic_substeps(*this, scene.keys().dt);
 }
 
-std::size_t System::substeps(double dt) const { return substeps(Scene({{"dt", dt}})); }
+std::size_t System::substeps(double dt) const { return substeps(Scene({.dt = dt})); }
 
 void Scene::validate() const {
     if (systems.size() > limits::systems)

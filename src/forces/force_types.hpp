@@ -21,8 +21,4 @@ inline void move_handle(ForceField& force, const Vec3& position, bool follows_po
     force.part_type().set_handle(force, {position, follows_pointer, {}});
 }
 
-inline Force grab_force(std::uint64_t id, const Vec3& target, double frequency) {
-    return GrabForceField(id, target, frequency);
-}
-
 }  // namespace motes

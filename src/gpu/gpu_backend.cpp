@@ -29,9 +29,9 @@ std::string quick_reason_against(const Scene& scene, const System& system, Backe
         return fmt::format("{} is not a tableau", system.integrator.name);
     if (system.integrator.method != Integrator::Method::fixed_step)
         return fmt::format("{} is not an explicit integrator with a fixed step", system.integrator.name);
-    if (scene.text("precision") != "float") return "the GPU needs precision \"float\"";
+    if (scene.keys().precision != "float") return "the GPU needs precision \"float\"";
     if (choice == BackendChoice::automatic &&
-        BirthSchedule::steady_population(system, scene.real("duration")) < fewest_worthwhile)
+        BirthSchedule::steady_population(system, scene.keys().duration) < fewest_worthwhile)
         return "so few particles are faster on the CPU";
     if (choice == BackendChoice::automatic && std::ranges::any_of(scene.systems, sums_many_pairs))
         return "another system takes nearly all of the time";

@@ -6,6 +6,7 @@
 
 #include "forces/formula_force.hpp"
 #include "gpu/block.hpp"
+#include "model/part_type.hpp"
 
 namespace motes {
 namespace {
@@ -110,7 +111,7 @@ public:
         std::string potentials;
         for (std::size_t i = 0; i < forces.size(); ++i) {
             const auto& [force, traits, weight, dt] = forces[i];
-            const bool typed = force->type() == "formula";
+            const bool typed = force->part_type().about.typed_formulas;
             const std::string name = typed ? fmt::format("formula{}", i) : force->type();
             if (typed) add_formula(name, *force);
             const std::string rest = typed ? "" : arguments(*force);

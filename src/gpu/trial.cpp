@@ -22,16 +22,16 @@ constexpr std::int64_t most_steps_between = 250;
 std::shared_ptr<Plan> sample_plan(const Plan& plan, const char* precision) {
     const Scene& whole = *plan.scene;
     const std::size_t substeps = std::min(plan.substeps, most_substeps);
-    const double dt = whole.real("dt") * static_cast<double>(substeps) / static_cast<double>(plan.substeps);
-    auto scene =
-        std::make_shared<Scene>(Assignments{{"dt", dt}, {"seed", whole.get("seed")}, {"precision", precision}});
+    const double dt = whole.keys().dt * static_cast<double>(substeps) / static_cast<double>(plan.substeps);
+    auto scene = std::make_shared<Scene>(SceneKeys{.dt = dt, .seed = whole.keys().seed, .precision = precision});
     System& system = scene->systems.emplace_back(plan.system());
     const double share = std::ceil(sample_size / static_cast<double>(system.generators.size()));
     for (Generator& generator : system.generators) {
         if (generator.follows_course()) {
-            generator.set("desired_num_particles", std::min(generator.real("desired_num_particles"), share));
+            const double desired = generator.keys<EmissionKeys>().desired_num_particles->number();
+            generator.set("desired_num_particles", std::min(desired, share));
         } else if (generator.rate() > 0) {
-            const double life = std::min(generator.real("lifespan"), most_steps_between * dt);
+            const double life = std::min(generator.keys<ParticleKeys>().lifespan, most_steps_between * dt);
             generator.set("rate", std::min(generator.rate(), share / std::max(life, dt)));
         } else if (generator.initial_count() > 0) {
             generator = few_of(generator, static_cast<std::size_t>(share));
@@ -83,9 +83,9 @@ std::size_t count_strays(const ParticleView& tried, const ParticleView& expected
 std::string compare_from_each_moment(Backend& backend, const Plan& plan) {
     const std::shared_ptr<const Plan> in_float = sample_plan(plan, "float");
     const std::shared_ptr<const Plan> in_double = sample_plan(plan, "double");
-    Simulation::Clock clock(0, in_float->scene->real("dt"));
+    Simulation::Clock clock(0, in_float->scene->keys().dt);
     const auto steps_between = static_cast<std::int64_t>(
-        std::min(plan.scene->real("duration") / clock.dt / moments, static_cast<double>(most_steps_between)));
+        std::min(plan.scene->keys().duration / clock.dt / moments, static_cast<double>(most_steps_between)));
     const std::unique_ptr<Engine> expected = make_cpu_engine(true, 1);
     expected->configure(in_float, 0);
     for (int moment = 0; moment < moments && !expected->failure(); ++moment) {

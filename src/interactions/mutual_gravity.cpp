@@ -1,5 +1,5 @@
-#include "interactions/mutual_gravity.hpp"
-
+#include "interactions/interaction.hpp"
+#include "interactions/nbody.hpp"
 #include "model/lengths.hpp"
 #include "platform/abandonment.hpp"
 #include "platform/parallel.hpp"
@@ -100,8 +100,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Interaction> mutual_gravity(const Settings& force, const System& /*system*/) {
-    return std::make_unique<MutualGravity>(force.real("g"), force.real("softening"));
+std::unique_ptr<Interaction> NbodyKeys::interaction(const System& /*system*/) const {
+    return std::make_unique<MutualGravity>(g, softening);
 }
 
 }  // namespace motes

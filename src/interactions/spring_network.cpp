@@ -20,11 +20,10 @@ struct Source {
     bool operator==(const Source&) const = default;
 };
 
-Topology springs_between_pairs(const Settings& force) {
+Topology springs_between_pairs(const SpringsKeys& force) {
     Topology topology;
-    const auto ends = force.list("pairs").numbers();
-    const Link model{0, 0, force.has("rest_length") ? force.real("rest_length") : 0, force.real("stiffness"),
-                     force.real("damping")};
+    const auto ends = force.pairs.numbers();
+    const Link model{0, 0, force.rest_length.value_or(0), force.stiffness, force.damping};
     topology.springs.reserve(ends.size() / 2);
     for (std::size_t i = 0; i < ends.size(); i += 2) {
         Link& link = topology.springs.emplace_back(model);
@@ -36,7 +35,8 @@ Topology springs_between_pairs(const Settings& force) {
 
 class SpringNetwork final : public Interaction {
 public:
-    SpringNetwork(const Settings& force, const System& system) : source_{force, {}, periodic_box_of(system)} {}
+    SpringNetwork(const SpringsKeys& force, const System& system)
+        : source_{SpringsForceField(force), {}, periodic_box_of(system)}, listed_(force) {}
     SpringNetwork(std::size_t generator, const System& system)
         : source_{system.generators[generator], generator, periodic_box_of(system)},
           body_(system.generators[generator]) {}
@@ -48,7 +48,7 @@ public:
     }
 
     std::optional<std::vector<std::uint64_t>> reach(FirstIds first_ids, std::size_t most) const override {
-        const auto ends = body_ ? std::span<const double>() : source_.keys.list("pairs").numbers();
+        const auto ends = listed_.pairs.numbers();
         if ((body_ ? body_->initial_count() : ends.size()) > most) return {};
         if (!body_) return std::vector<std::uint64_t>(ends.begin(), ends.end());
         std::vector<std::uint64_t> ids(body_->initial_count());
@@ -69,7 +69,7 @@ private:
 
     template <class T>
     std::uint64_t join(const Particles<T>& particles, std::uint64_t first_id) {
-        Topology topology = body_ ? connect(*body_) : springs_between_pairs(source_.keys);
+        Topology topology = body_ ? connect(*body_) : springs_between_pairs(listed_);
         std::uint64_t end_id = 0;
         const auto locate = [&](std::uint32_t end) {
             end_id = std::max(end_id, first_id + end + 1);
@@ -86,7 +86,7 @@ private:
         std::erase_if(topology.triangles,
                       [&](const auto& corners) { return std::ranges::max(corners) == particles.count; });
         topology.box = source_.box;
-        if (!body_ && !source_.keys.has("rest_length")) rest_as_born(topology, particles);
+        if (!body_ && !listed_.rest_length) rest_as_born(topology, particles);
         stop_if_abandoned();
         SpringBands<T> bands = make_bands<T>(topology.springs);
         bands.box = source_.box;
@@ -120,15 +120,15 @@ private:
     }
 
     Source source_;
+    SpringsKeys listed_;  ///< Without pairs, for a body.
     std::optional<Generator> body_;
     std::shared_ptr<const Topology> topology_;
     std::variant<std::shared_ptr<const SpringBands<float>>, std::shared_ptr<const SpringBands<double>>> bands_;
 };
 
-class BodySprings final : public BuiltInForceField {
+class BodySprings final : public SpringsForceField {
 public:
-    BodySprings(const Generator& body, std::size_t index)
-        : BuiltInForceField("springs", {{"damping", body.real("damping")}}), index_(index) {}
+    BodySprings(const Lattice& body, std::size_t index) : SpringsForceField({.damping = body.damping}), index_(index) {}
 
     std::unique_ptr<ForceField> clone() const override { return std::make_unique<BodySprings>(*this); }
     std::unique_ptr<Interaction> interaction(const System& system) const override {
@@ -141,10 +141,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Interaction> listed_springs(const Settings& force, const System& system) {
-    return std::make_unique<SpringNetwork>(force, system);
+std::unique_ptr<Interaction> SpringsKeys::interaction(const System& system) const {
+    return std::make_unique<SpringNetwork>(*this, system);
 }
 
-Force springs_of(const Generator& body, std::size_t index) { return BodySprings(body, index); }
+Force springs_of(const Lattice& body, std::size_t index) { return BodySprings(body, index); }
 
 }  // namespace motes

@@ -135,7 +135,7 @@ Force read_field(Words& words) {
         "force field",
         {"gravity_forcefield", "constant_forcefield", "radial_forcefield", "vertical_forcefield", "wind_forcefield"});
     Force force(word.substr(0, word.find('_')));
-    if (force->type() == "gravity") force->set("acceleration", {0, 0, 0});
+    if (word == "gravity_forcefield") force = GravityForceField(Vec3(0));
     words.one_of("brace", {"{"});
     // Any field accepts all three keys, and uses its own.
     for (std::string key; (key = words.one_of("force field key", {"gravity", "force", "magnitude", "}"})) != "}";) {

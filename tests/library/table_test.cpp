@@ -1,18 +1,19 @@
 #include <regex>
 
-#include "forces/force_types.hpp"
+#include "interactions/interaction.hpp"
+#include "model/registry.hpp"
 #include "simd/kernels.hpp"
 #include "support.hpp"
 
 namespace motes {
 namespace {
 
-/// The arguments of a function in shaders/physics after its first `skipped`, as "TYPE KEY".
+/// The arguments of a function in a file of the project after its first `skipped`, as "TYPE KEY".
 Texts arguments_of(const std::string& file, const std::string& function, std::ptrdiff_t skipped) {
-    std::ifstream stream(std::string(TEST_FOLDER "/../shaders/physics/") + file);
+    std::ifstream stream(std::string(TEST_FOLDER "/../") + file);
     const std::string source(std::istreambuf_iterator<char>(stream), {});
     std::smatch signature;
-    if (!std::regex_search(source, signature, std::regex("\\n\\w+ " + function + "\\(([^)]*)\\)"))) {
+    if (!std::regex_search(source, signature, std::regex("(?:^|\\n)\\w+ " + function + "\\(([^)]*)\\)"))) {
         ADD_FAILURE() << file << " has no " << function;
         return {};
     }
@@ -36,22 +37,42 @@ Texts rows_of(const Schema& table, const std::string& group = "") {
 
 // Both back ends pass a table's values by position, so they would agree with each other on a wrong order.
 TEST(Tables, OfForcesAreInTheOrderOfTheirFormulasArguments) {
-    for (const auto& type : ForceField::types()) {
-        if (!find_kernel(kernels<double>().forces, type->name)) continue;
-        EXPECT_EQ(arguments_of("forces.glsl", type->name + "_force", 1), rows_of(*type));
-        if (!Force(type->name)->traits().has_potential) continue;
-        EXPECT_EQ(arguments_of("forces.glsl", type->name + "_potential", 1), rows_of(*type));
+    for (const auto& type : types_of<MOTES_FORCE_CLASSES>()) {
+        const BuiltInForceField force(type->name);
+        if (force.interaction(System()) || force.part_type().about.typed_formulas) continue;
+        const std::string file = "src/forces/" + type->name + ".glsl";
+        EXPECT_EQ(arguments_of(file, type->name + "_force", 1), rows_of(*type));
+        if (!force.traits().has_potential) continue;
+        EXPECT_EQ(arguments_of(file, type->name + "_potential", 1), rows_of(*type));
     }
 }
 
 TEST(Tables, OfGeneratorsAndConstraintsAreInTheOrderOfTheirFormulasArguments) {
     for (const auto& type : Generator::types()) {
         if (Generator(type->name).is_body()) continue;
-        EXPECT_EQ(arguments_of("births.glsl", type->name + "_site", 2), rows_of(*type));
-        EXPECT_EQ(arguments_of("births.glsl", "newborn", 2), rows_of(*type, "birth"));
+        EXPECT_EQ(arguments_of("src/generators/" + type->name + ".glsl", type->name + "_site", 2), rows_of(*type));
+        EXPECT_EQ(arguments_of("shaders/physics/births.glsl", "newborn", 2), rows_of(*type, "birth"));
     }
-    for (const auto& type : Constraint::types())
-        EXPECT_EQ(arguments_of("constraints.glsl", type->name + "_constraint", 1), rows_of(*type));
+    for (const auto& type : Constraint::types()) {
+        const std::string file = "src/contact/constraints/" + type->name + ".glsl";
+        EXPECT_EQ(arguments_of(file, type->name + "_constraint", 1), rows_of(*type));
+    }
+}
+
+/// A row that named one member and pointed at another would put two keys in one place.
+TEST(Tables, PointAtTheMembersThatTheyName) {
+    const std::regex row(R"(table\.\w+\((?:keys\.)?(\w+),\s*"(\w+)\")");
+    std::size_t rows = 0;
+    for (const char* folder : {TEST_FOLDER "/../src", TEST_FOLDER "/../include"}) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+            std::ifstream stream(entry.is_regular_file() ? entry.path() : "");
+            const std::string source(std::istreambuf_iterator<char>(stream), {});
+            if (source.find("Table& table") == std::string::npos) continue;
+            for (std::sregex_iterator match(source.begin(), source.end(), row), end; match != end; ++match, ++rows)
+                EXPECT_EQ(match->str(1), match->str(2)) << entry.path();
+        }
+    }
+    EXPECT_GT(rows, 150);
 }
 
 TEST(Tables, AMissingKernelIsNeverAnIndex) {
