@@ -69,7 +69,7 @@ TEST_F(Fallback, ASoundDriverIsTrustedWithEveryBuiltInSceneThatItCanRun) {
         auto scene = std::make_shared<Scene>(load_scene(name).scene);
         scene->set("precision", "float");
         for (std::size_t i = 0; i < scene->systems.size(); ++i) {
-            const Plan plan(scene, i, {}, {});
+            const Plan plan(scene, i);
             if (!gpu->reason_against(plan).empty()) continue;
             EXPECT_NO_THROW(gpu->takes(plan)) << name;
             ++tried;
