@@ -13,7 +13,7 @@ PARTS = "include/motes/parts.hpp"  # The headers that it lists lie beside their 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 GL_HEADER = re.compile(r"(glad|GL|EGL|GLFW|KHR)/|imgui")
 # The C++ library's headers have no ending, so a .h that is not of a known library is the operating system's.
-SYSTEM_HEADER = re.compile(r"(?!(fmt|toml\+\+|fontconfig|pybind11)/|png\.h)(.*\.h$|csignal$|boost/process)")
+SYSTEM_HEADER = re.compile(r"(?!(fmt|toml\+\+|fontconfig|pybind11)/|(png|zlib)\.h)(.*\.h$|csignal$|boost/process)")
 SYSTEM_MACRO = re.compile(r"\b(_WIN(32|64)|_POSIX_\w+|__(linux|unix|APPLE|GLIBC|\w+BSD|x86_64|aarch64)(__)?"
                           r"|__builtin_cpu_\w+)\b")
 
