@@ -11,8 +11,8 @@ namespace motes {
 struct SavedRun {
     double time = 0;
     std::int64_t steps = 0;
-    /// Reads the particles from the file as it was opened. Throws InputError if they do not fit the scene.
-    std::function<Simulation(const SimulationOptions&)> resume;
+    /// For LoadedScene::start(). Reads the particles from the file as it was opened.
+    std::function<Simulation(Scene wanted, const SimulationOptions&)> resume;
 };
 
 struct LoadedScene {
@@ -21,7 +21,8 @@ struct LoadedScene {
     Texts notes;                       ///< What a user should know, such as text left unread.
     std::optional<SavedRun> run = {};  ///< Of a checkpoint.
 
-    /// A run of `wanted`, which is `scene` or an edited copy: from time 0, or from where a checkpoint stands.
+    /// A run of `wanted`, which is `scene` or a changed copy. It starts at time 0; or where a checkpoint stands, with
+    /// the changes as an edit at that time.
     Simulation start(Scene wanted, const SimulationOptions& options = {}) const;
 };
 

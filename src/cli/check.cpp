@@ -8,21 +8,30 @@ namespace motes::cli {
 namespace {
 
 std::string emission_of(const Generator& generator) {
-    if (generator.follows_course())
-        return fmt::format("about {} at a time, by the course's rule", generator.real("desired_num_particles"));
-    return generator.is_body() || generator.has("count") ? fmt::format("{} at the start", generator.initial_count())
-                                                         : fmt::format("{} a second", generator.rate());
+    if (generator.follows_course()) {
+        const std::size_t desired = *generator.keys<EmissionKeys>().desired_num_particles;
+        return fmt::format("about {} at a time, by the course's rule", desired);
+    }
+    return generator.is_body() || generator.keys<EmissionKeys>().count
+               ? fmt::format("{} at the start", generator.initial_count())
+               : fmt::format("{} a second", generator.rate());
 }
 
 }  // namespace
 
 void check(const Options& options) {
-    const Scene scene = load(options);
+    const LoadedScene loaded = open_scene(options);
+    const Scene& scene = loaded.scene;
     // The text may be sent to any folder, so its paths are absolute.
     if (options.toml) return fmt::print("{}", to_toml(scene, ""));
     check_float_fit(scene);
+    const std::size_t saved_particles = loaded.run ? loaded.start(scene).particle_count() : 0;
     fmt::print("{}: {} system{}, dt {}, {}\n", options.scene, scene.systems.size(),
-               scene.systems.size() == 1 ? "" : "s", scene.real("dt"), scene.text("precision"));
+               scene.systems.size() == 1 ? "" : "s", scene.keys().dt, scene.keys().precision);
+    if (loaded.run) {
+        fmt::print("a checkpoint at t = {}, step {}, with {} particles\n", loaded.run->time, loaded.run->steps,
+                   saved_particles);
+    }
     for (std::size_t i = 0; i < scene.systems.size(); ++i) {
         const System& system = scene.systems[i];
         const std::size_t substeps = system.substeps(scene);

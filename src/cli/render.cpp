@@ -5,7 +5,8 @@
 namespace motes::cli {
 
 void render(const Options& options) {
-    const Scene scene = load(options);
+    const LoadedScene loaded = open_scene(options);
+    const Scene& scene = loaded.scene;
     if (options.out.empty() && !options.stats) throw InputError("render needs --out FILE or --stats");
     const Cadence cadence(options.out, scene, options.every, options.frame_rate);
     Progress progress;
@@ -29,7 +30,7 @@ void render(const Options& options) {
         if (film) film->finish();
         if (options.stats && simulation.failures().empty()) print_stats(simulation, seconds);
     };
-    motes::render(scene, how, [&](const Image& image) { film ? film->add(image) : void(); });
+    motes::render(loaded, how, [&](const Image& image) { film ? film->add(image) : void(); });
 }
 
 }  // namespace motes::cli

@@ -45,14 +45,15 @@ struct Graphics {
 }  // namespace
 
 void run(const Options& options) {
-    Scene scene = load(options);
+    const LoadedScene loaded = open_scene(options);
+    const Scene& scene = loaded.scene;
     if (options.out.empty() && !options.stats) throw InputError("run needs --out FILE, --out - or --stats");
     ExportOptions exporting = options.exporting;
     exporting.sequence = options.every > 0;
     exporting.inputs = inputs_of(options, scene);
     const std::unique_ptr<Exporter> exporter = options.out.empty() ? nullptr : open_exporter(options.out, exporting);
     const Graphics graphics(scene, options);
-    Simulation simulation(std::move(scene), {.threads = options.threads, .backend = graphics.backend});
+    Simulation simulation = loaded.start(scene, {.threads = options.threads, .backend = graphics.backend});
     note_unstable_steps(simulation);
 
     Progress progress;

@@ -31,9 +31,8 @@ Cadence::Cadence(const std::filesystem::path& path, const Scene& scene, std::int
     : every(chosen_every), frame_rate(usual) {
     if (chosen_rate && !(*chosen_rate >= frame_rates.min && *chosen_rate <= frame_rates.max))
         throw InputError(fmt::format("'fps' must be from {} to {}", frame_rates.min, frame_rates.max));
-    const View& view = scene.view;
-    const double steps_per_second =
-        view.has("refresh") ? 1 / std::max(view.real("refresh"), 1e-3) : view.real("speed") / scene.real("dt");
+    const ViewKeys view = scene.view.keys();
+    const double steps_per_second = view.refresh ? 1 / std::max(*view.refresh, 1e-3) : view.speed / scene.keys().dt;
     if (every > 0) {
         frame_rate = chosen_rate.value_or(std::clamp(steps_per_second / static_cast<double>(every), slowest, fastest));
     } else if (chosen_rate || is_video(path)) {

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <set>
 
+#include "io/checkpoint.hpp"
 #include "io/formats.hpp"
 #include "io/frame_files.hpp"
 
@@ -39,7 +40,7 @@ private:
 };
 
 /// A file for each frame.
-class FrameExporter final : public Exporter {
+class FrameExporter : public Exporter {
 public:
     using Write = std::function<void(OutputFile&, const Simulation&)>;
     FrameExporter(const fs::path& path, const ExportOptions& options, Write write)
@@ -53,6 +54,13 @@ public:
 private:
     FrameFiles files_;
     Write write_;
+};
+
+class CheckpointExporter final : public FrameExporter {
+public:
+    CheckpointExporter(const fs::path& path, const ExportOptions& options)
+        : FrameExporter(path, options, write_checkpoint) {}
+    void check(const Scene& scene) const override { require_checkpointable(scene); }
 };
 
 std::string xml_attribute(std::string_view text) {
@@ -158,10 +166,16 @@ std::unique_ptr<Exporter> open_exporter(const fs::path& path, const ExportOption
         return std::make_unique<FrameExporter>(path, options, write_vtu);
     }
     if (extension == ".pvd") return std::make_unique<PvdExporter>(path, options.inputs);
+    if (extension == checkpoint_extension) {
+        // A run may take the place of the checkpoint that it went on from, but a sequence would remove earlier frames.
+        ExportOptions own = options;
+        if (!options.sequence && !is_numbered(path)) std::erase_if(own.inputs, is_checkpoint);
+        return std::make_unique<CheckpointExporter>(path, own);
+    }
     spare_inputs(path, options.inputs);
     if (extension == ".csv" || is_stream(path)) return std::make_unique<CsvExporter>(path, options.csv_color);
-    throw InputError(
-        fmt::format("{}: particles go to .csv, .ply, .vtu or .pvd, or to - for standard output", path.string()));
+    throw InputError(fmt::format("{}: particles go to .csv, .ply, .vtu, .pvd or .motes, or to - for standard output",
+                                 path.string()));
 }
 
 }  // namespace motes

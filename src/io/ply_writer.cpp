@@ -12,7 +12,7 @@ void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges) 
     const ShownColumns columns = exported_columns(simulation, ColumnInfo::Files::binary);
     const std::vector<std::string> labels = axis_labels(columns);
     for (const std::string& name : labels) {
-        header += fmt::format("property {} {}\n", simulation.scene().text("precision"), name);
+        header += fmt::format("property {} {}\n", simulation.scene().keys().precision, name);
     }
     header += "property uint id\nproperty uint system\nproperty uint8 red\nproperty uint8 green\nproperty uint8 blue\n";
     // Some readers refuse a file with an edge element; others skip faces of two vertices.

@@ -52,7 +52,7 @@ private:
 void write_vtu(OutputFile& file, const Simulation& simulation) {
     const std::size_t points = simulation.particle_count();
     const auto springs = all_springs(simulation);
-    const bool in_float = simulation.scene().text("precision") == "float";
+    const bool in_float = simulation.scene().keys().precision == "float";
     const std::string_view real = in_float ? "Float32" : "Float64";
     const std::size_t real_bytes = in_float ? 4 : 8;
     // Each array is a pass over the particles, so a GPU's are fetched once if the machine can well spare the room.

@@ -18,7 +18,7 @@ class Painter {
 public:
     Painter(const Frame& frame, const System& system)
         : map_(color_map(frame.view)),
-          by_(frame.view.text("color_by")[0]),
+          by_(frame.view.keys().color_by[0]),
           top_(frame.scale_top),
           integrator_(integrator_color(system.integrator, frame.view)),
           appearances_(system) {}
@@ -47,10 +47,10 @@ double steady_scale(double before, double needed) {
 void add_vectors(Layer& layer, const Frame& frame, Engine& engine, const Painter& paint) {
     const Selection selection = Selection::at_most(most_vectors, layer.count);
     const auto [particles, accelerations] = engine.sample(selection, Quantity::acceleration);
-    const double scale = frame.view.real("vectors");
+    const double scale = *frame.view.keys().vectors;
     for (const Particle& p : particles)
         layer.lines.push_back(line(p.position, p.position + p.velocity * frame.dt, paint(p), 1.3));
-    const float opacity = frame.view.text("look") == "plain" ? 1 : 0.7;
+    const float opacity = frame.view.keys().look == "plain" ? 1 : 0.7;
     for (std::size_t i = 0; i < particles.size(); ++i) {
         layer.lines.push_back(
             line(particles[i].position, particles[i].position + accelerations[i] * scale, glm::vec3(1), 1, opacity));
@@ -60,7 +60,7 @@ void add_vectors(Layer& layer, const Frame& frame, Engine& engine, const Painter
 
 void add_trails(Layer& layer, Engine& engine, const Trails& trails, const Painter& paint) {
     const System& system = engine.plan().system();
-    const double length = system.real("trail");
+    const double length = system.keys().trail;
     const auto records = trails.records(engine.plan().index);
     if (length == 0 || records.empty()) return;
     const bool may_jump = !system.constraints.empty();
@@ -129,23 +129,23 @@ double add_springs(Layer& layer, const ParticleView& particles, const Topology& 
     return std::max(nearly_largest(sizes, 0.05), 0.01);
 }
 
-void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, const View& view,
+void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, const ViewKeys& view,
                     const gl::Capabilities& can) {
-    const System& system = engine.plan().system();
+    const SystemKeys system = engine.plan().system().keys();
     layer.device = engine.on_gpu() ? store_of(engine).blocks() : SharedBlocks{};
     layer.layout = {engine.plan().optional};
     layer.ages = engine.plan().mortal || engine.slots() != layer.count;
     const std::size_t capacity = layer.layout.max_capacity(can);
-    layer.host.resize(engine.on_gpu() || system.text("shape") == "none" ? 0 : (layer.count + capacity - 1) / capacity);
+    layer.host.resize(engine.on_gpu() || system.shape == "none" ? 0 : (layer.count + capacity - 1) / capacity);
 
-    const bool streaks = view.flag("motion_blur") || system.real("streak") > 0;
-    const bool needs_age = layer.ages || streaks || view.text("color_by") == "age";
+    const bool streaks = view.motion_blur || system.streak > 0;
+    const bool needs_age = layer.ages || streaks || view.color_by == "age";
     const PerColumn<bool> wanted{.position = true,
-                                 .velocity = streaks || view.text("color_by") == "speed",
+                                 .velocity = streaks || view.color_by == "speed",
                                  .birth = needs_age,
                                  .size = true,
                                  .lifespan = needs_age,
-                                 .id = system.text("shape") == "sprite",
+                                 .id = system.shape == "sprite",
                                  .style = true,
                                  .previous = streaks};
     for (std::size_t i = 0; i < layer.host.size(); ++i) {
@@ -159,13 +159,14 @@ void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, 
 void Frame::capture(const Simulation& simulation, const View& how, const Trails& trails, const gl::Capabilities& can) {
     scene = simulation.shared_scene();
     view = how;
+    const ViewKeys keys = view.keys();
     time = simulation.time();
     dt = simulation.dt();
     pointer = simulation.pointer();
     identity = std::make_shared<char>();
     layers.resize(scene->systems.size());
 
-    if (const std::string& by = view.text("color_by"); by == "speed" || by == "age") {
+    if (const std::string& by = keys.color_by; by == "speed" || by == "age") {
         std::vector<Particle> particles;
         add_samples(particles, simulation);
         std::vector<double> values;
@@ -184,12 +185,12 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
         layer.surface.vertices.clear();
         layer.surface.indices.clear();
         layer.sample_stride = 1;
-        pack_particles(layer, simulation, engine, view, can);
+        pack_particles(layer, simulation, engine, keys, can);
 
         const auto topology = engine.topology();
-        const std::string& body = scene->systems[i].text("body");
+        const std::string body = scene->systems[i].keys().body;
         const bool as_surface =
-            !topology->triangles.empty() && (body == "surface" || (body == "auto" && view.text("look") == "rich"));
+            !topology->triangles.empty() && (body == "surface" || (body == "auto" && keys.look == "rich"));
         if (as_surface) {
             add_surface(layer.surface, engine.particles(), *topology, paint);
         } else if (body != "none" && !topology->springs.empty()) {
@@ -197,7 +198,7 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
                 std::max(strain, add_springs(layer, engine.particles(), *topology, strain_top > 0 ? strain_top : 0.1));
         }
         add_trails(layer, engine, trails, paint);
-        if (view.has("vectors")) add_vectors(layer, *this, engine, paint);
+        if (keys.vectors) add_vectors(layer, *this, engine, paint);
     }
     const double drawn_top = strain_top > 0 ? strain_top : 0.1;
     strain_top = strain > 0 ? steady_scale(drawn_top, strain) : 0;
@@ -205,10 +206,10 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
 }
 
 bool wants_previous_positions(const Scene& scene) {
+    const double duration = scene.keys().duration;
     double population = 0;
-    for (const System& system : scene.systems)
-        population += BirthSchedule::steady_population(system, scene.real("duration"));
-    return population <= (scene.view.text("look") == "plain" ? 2e6 : 5e4);
+    for (const System& system : scene.systems) population += BirthSchedule::steady_population(system, duration);
+    return population <= (scene.view.keys().look == "plain" ? 2e6 : 5e4);
 }
 
 }  // namespace motes

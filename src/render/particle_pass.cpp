@@ -20,11 +20,11 @@ constexpr std::size_t fewest_splatted = 128;
 
 enum TextureUnit { words_unit, order_unit, sheet_unit, depth_unit, first_block_unit };
 
-bool can_splat(const System& system) { return system.text("shape") == "soft" && system.text("blend") != "alpha"; }
+bool can_splat(const SystemKeys& system) { return system.shape == "soft" && system.blend != "alpha"; }
 
-bool has_streaks(const Pass& pass, const System& system) {
-    if (pass.plain) return pass.frame.view.flag("motion_blur");
-    return system.text("shape") == "soft" && (pass.frame.view.flag("motion_blur") || system.real("streak") > 0);
+bool has_streaks(const Pass& pass, const SystemKeys& system) {
+    if (pass.plain) return pass.frame.view.keys().motion_blur;
+    return system.shape == "soft" && (pass.frame.view.keys().motion_blur || system.streak > 0);
 }
 
 void bind_for_drawing(const Block& block, const gl::Program& program) {
@@ -51,7 +51,7 @@ void ParticlePass::begin(const Frame& frame) {
     splattable_ = 0;
     for (std::size_t system = 0; system < blocks_.size(); ++system) {
         const Layer& layer = frame.layers[system];
-        if (can_splat(frame.scene->systems[system])) splattable_ += layer.count;
+        if (can_splat(frame.scene->systems[system].keys())) splattable_ += layer.count;
         blocks_[system].resize(layer.host.size());
         for (std::size_t i = 0; i < layer.host.size(); ++i) {
             // A power of two, so that a growing system seldom needs a new buffer.
@@ -66,16 +66,17 @@ const gl::Program& ParticlePass::use(const Pass& pass, const std::string& file, 
                                      const std::string& more) {
     const Frame& frame = pass.frame;
     const System& system = frame.scene->systems[index];
+    const SystemKeys keys = system.keys();
+    const ViewKeys view = frame.view.keys();
     const Layer& layer = frame.layers[index];
-    const double streak =
-        std::max(pass.plain ? 0 : system.real("streak"), frame.view.flag("motion_blur") ? frame.dt : 0);
+    const double streak = std::max(pass.plain ? 0 : keys.streak, view.motion_blur ? frame.dt : 0);
     std::string defines =
         fmt::format("{}{}#define COLOR_STOPS {}\n#define GENERATORS {}\n#define BY_{}\n#define SHAPE_{}\n", more,
                     layer.layout.defines(), color_stops, std::min<std::size_t>(system.generators.size(), 2),
-                    frame.view.text("color_by"), system.text("shape"));
+                    view.color_by, keys.shape);
     if (layer.ages) defines += "#define AGES\n";
-    if (has_streaks(pass, system)) defines += "#define STREAKS\n";
-    if (has_streaks(pass, system) && streak == frame.dt && layer.layout.optional.previous)
+    if (has_streaks(pass, keys)) defines += "#define STREAKS\n";
+    if (has_streaks(pass, keys) && streak == frame.dt && layer.layout.optional.previous)
         defines += "#define FROM_PREVIOUS\n";
 
     const gl::Program& program = pass.use(file, defines);
@@ -86,8 +87,11 @@ const gl::Program& ParticlePass::use(const Pass& pass, const std::string& file, 
     program.set("generators", static_cast<unsigned>(system.generators.size()));
     program.set("now", split_time(layer.time));
     program.set("streak", streak);
-    for (const char* key : {"drawn_size", "brightness", "spin", "sway"}) program.set(key, system.real(key));
-    program.set("covering", system.text("blend") == "alpha" ? 1.0 : 0.0);
+    program.set("drawn_size", keys.drawn_size);
+    program.set("brightness", keys.brightness);
+    program.set("spin", keys.spin);
+    program.set("sway", keys.sway);
+    program.set("covering", keys.blend == "alpha" ? 1.0 : 0.0);
     program.set("integrator_color", integrator_color(system.integrator, frame.view));
     program.set("scale_top", frame.scale_top);
     program.set("color_map", std::span(color_map(frame.view)));
@@ -95,7 +99,8 @@ const gl::Program& ParticlePass::use(const Pass& pass, const std::string& file, 
 }
 
 void ParticlePass::bind_sheet(const System& system, const gl::Program& program) {
-    const std::string& path = system.text("sprite");
+    const SystemKeys keys = system.keys();
+    const std::string& path = keys.sprite;
     if (!sheets_.contains(path)) {
         const Image image = premultiplied(path.empty() ? make_snowflakes() : read_png(path));
         sheets_[path].allocate(GL_RGBA8, {image.width, image.height}, image.pixels.data());
@@ -103,8 +108,9 @@ void ParticlePass::bind_sheet(const System& system, const gl::Program& program) 
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     }
     sheets_[path].bind(sheet_unit);
-    const auto grid = system.list("sprite_grid").numbers();
-    program.set("sprite_grid", path.empty() ? glm::vec2(snowflake_grid) : glm::vec2(grid[0], grid[1]));
+    const auto [columns, rows] = keys.sprite_grid;
+    program.set("sprite_grid",
+                path.empty() ? glm::vec2(snowflake_grid) : glm::vec2(std::size_t{columns}, std::size_t{rows}));
 }
 
 const gl::Program& ParticlePass::use_quads(const Pass& pass, std::size_t index, std::span<const Block* const> blocks) {
@@ -112,7 +118,7 @@ const gl::Program& ParticlePass::use_quads(const Pass& pass, std::size_t index, 
     const gl::Program& program =
         use(pass, "quads.glsl", index, several ? fmt::format("#define BLOCKS {}\n", blocks.size()) : "");
     const System& system = pass.frame.scene->systems[index];
-    if (system.text("shape") == "sprite") bind_sheet(system, program);
+    if (system.keys().shape == "sprite") bind_sheet(system, program);
     program.set("order_stride", 0);
     // The sampler must have a buffer even where it is not read.
     blocks[0]->buffer.bind_texels(order_unit, GL_R32UI);
@@ -159,8 +165,8 @@ void ParticlePass::finish(const Pass& pass) {
 void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* depth) {
     const System& system = pass.frame.scene->systems[index];
     const Layer& layer = pass.frame.layers[index];
-    const std::string& shape = system.text("shape");
-    if (layer.count == 0 || shape == "none") return;
+    const SystemKeys keys = system.keys();
+    if (layer.count == 0 || keys.shape == "none") return;
     appearances_.reserve((limits::generators + 1) * sizeof(Appearance));
     appearances_.assign(AppearanceTable(system).rows);
     appearances_.bind_uniforms(0);
@@ -170,10 +176,10 @@ void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* 
     for (const auto& block : layer.device) {
         if (block->used > 0) blocks.push_back(block.get());
     }
-    if (!pass.plain && system.text("blend") == "alpha") return draw_sorted(pass, index, blocks);
+    if (!pass.plain && keys.blend == "alpha") return draw_sorted(pass, index, blocks);
 
     const std::size_t pixels = static_cast<std::size_t>(pass.size.x) * pass.size.y;
-    const bool splatted = can_splat(system) && pass.can.has_compute && pass.techniques.allow(Technique::splats) &&
+    const bool splatted = can_splat(keys) && pass.can.has_compute && pass.techniques.allow(Technique::splats) &&
                           3 * pixels <= pass.can.buffer_words && layer.count >= fewest_splatted &&
                           static_cast<double>(splattable_) >= splat_density * static_cast<double>(pixels);
     for (const Block* block : blocks) {
@@ -181,7 +187,7 @@ void ParticlePass::draw(const Pass& pass, std::size_t index, const gl::Texture* 
         if (pass.plain) {
             bind_for_drawing(*block, use(pass, "plain_particles.glsl", index));
             glPointSize(std::round(3 * pass.ui_scale));
-            const bool streaks = has_streaks(pass, system);
+            const bool streaks = has_streaks(pass, keys);
             glDrawArrays(streaks ? GL_LINES : GL_POINTS, 0, streaks ? 2 * used : used);
         } else if (splatted) {
             draw_splatted(pass, index, *block, depth);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/files.hpp"
+#include "io/checkpoint.hpp"
 #include "motes/limits.hpp"
 #include "platform/embedded.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 LoadedScene parse(std::string_view text, const fs::path& path) {
+    // From a pipe, whose first bytes nobody could look at before.
+    if (text.starts_with(CheckpointHeader::our_magic)) return open_checkpoint(std::string(text), path);
     LoadedScene loaded;
     loaded.scene =
         extension_of(path) == ".toml" ? parse_toml(text, path, &loaded.notes) : parse_course(text, path, &loaded.notes);
@@ -23,10 +25,7 @@ LoadedScene parse(std::string_view text, const fs::path& path) {
 }  // namespace
 
 Simulation LoadedScene::start(Scene wanted, const SimulationOptions& options) const {
-    if (!run) return Simulation(std::move(wanted), options);
-    Simulation simulation = run->resume(options);
-    if (wanted != simulation.scene()) simulation.apply(command::Edit{std::make_shared<Scene>(std::move(wanted))});
-    return simulation;
+    return run ? run->resume(std::move(wanted), options) : Simulation(std::move(wanted), options);
 }
 
 Texts built_in_scenes() {
@@ -51,7 +50,8 @@ LoadedScene load_scene(const std::string& path_or_name) {
                                          unknown_word("built-in scene", path_or_name, names).what()));
         }
     }
-    LoadedScene loaded = parse(read_file(path, limits::scene_file_bytes), path);
+    LoadedScene loaded =
+        is_checkpoint(path) ? open_checkpoint(path) : parse(read_file(path, limits::scene_file_bytes), path);
     loaded.path = path;
     return loaded;
 }

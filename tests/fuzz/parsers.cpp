@@ -1,7 +1,8 @@
-// The libFuzzer entry point. The first byte picks the parser: c(ourse), t(oml), f(ormula), p(ly) or any other for CSV.
-// Any outcome but success or an InputError is a fault.
+// The libFuzzer entry point. The first byte picks the parser: c(ourse), t(oml), f(ormula), p(ly), m(otes checkpoint)
+// or any other for CSV. Any outcome but success or an InputError is a fault.
 #include <cstdlib>
 
+#include "../checkpoint_bytes.hpp"
 #include "io/point_table.hpp"
 #include "motes/scene_file.hpp"
 
@@ -17,9 +18,26 @@ void round_trip(const motes::Scene& scene) {
     std::abort();
 }
 
+/// Whatever opens must save and open again. If it is small it must step too, though a forged run may well blow up.
+void resume(const std::string& bytes) {
+    using namespace motes;
+    try {
+        Simulation simulation = parse_checkpoint(bytes, {.threads = 1});
+        try {
+            if (parse_checkpoint(to_checkpoint(simulation), {.threads = 1}).hash() != simulation.hash()) std::abort();
+        } catch (const InputError&) {
+            std::abort();
+        }
+        if (is_quick_to_step(simulation)) simulation.step(2);
+    } catch (const RunError&) {
+        return;
+    }
+}
+
 void parse(char kind, const std::string& text) {
     using namespace motes;
     if (kind == 'c') return round_trip(parse_course(text));
+    if (kind == 'm') return resume(resealed(text));
     if (kind == 't') {
         // These keys name other files, which are not the fuzzer's to open.
         if (text.find("file") == std::string::npos && text.find("sprite") == std::string::npos)
