@@ -36,6 +36,9 @@ if(MOTES_VIEWER)
         --gtest_filter=Gpu.*:Drawing.*:CallOrder.Late*:-*EveryCollider*)
     set_tests_properties(graphics_tests_zink PROPERTIES
         ENVIRONMENT "${test_environment};LIBGL_ALWAYS_SOFTWARE=1;GALLIUM_DRIVER=zink")
+
+    add_executable(sketch_driver program/sketch_driver.cpp)
+    target_link_libraries(sketch_driver PRIVATE motes::viewer)
 endif()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples)

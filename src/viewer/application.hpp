@@ -16,9 +16,10 @@ struct Question {
 /// The viewer without its window: a document, the simulation of it, and all that the keys and panels can do to them.
 class Application {
 public:
-    /// This, or a later update(), throws if the scene cannot start.
-    Application(const LoadedScene& loaded, const ViewerOptions& options, std::shared_ptr<GpuBackend> backend,
-                std::function<void()> wake);
+    /// This, or a later collect(), throws if the scene cannot start. `callers` is null, or a run of that scene to go on
+    /// from.
+    Application(const LoadedScene& loaded, Simulation* callers, const ViewerOptions& options,
+                std::shared_ptr<GpuBackend> backend, std::function<void()> wake);
 
     Document document;
     View view;  ///< The document's, but for a race's colours. Call commit_view() after changing it.
@@ -37,19 +38,29 @@ public:
     std::optional<double> fixed_frame_seconds;
     std::function<void(const std::optional<std::pair<Pick, Particle>>&)> on_probed;
 
-    /// Collects a reply and sends the next request. Returns whether there is a new reply.
-    bool update();
-    /// Until update() has something to do, unless the host's thread wakes it sooner.
+    /// Takes up the reply to the last request, if it is ready. Returns whether there is a new one.
+    bool collect();
+    /// Sends the next request, if one is due. Returns whether its reply has been taken up already.
+    bool proceed();
+    /// Until those have something to do, unless the host's thread wakes the window sooner.
     double seconds_idle() const;
     const Reply& reply() const { return host_thread_->reply(); }
     const Host* settle(double seconds) { return host_thread_->settle(seconds); }
-    /// Cuts all stepping short. Only destruction may follow.
+    /// Cuts all stepping short, unless the caller is to get the simulation. Only destruction may follow.
     void abandon();
-    bool is_settled() const { return !host_thread_->is_busy() && !has_news_ && !request_.goal && !opening_; }
+    /// Waits for the step in hand, and leaves the caller's simulation, if any, as the window has it.
+    void give_back();
+    bool is_busy() const { return host_thread_->is_busy(); }
+    bool is_settled() const { return !is_busy() && !has_news_ && !request_.goal && !opening_; }
     bool has_started() const { return host_thread_->has_started(); }
     /// The file that is being opened, or nothing.
     std::string opening() const { return opening_ ? opening_->name : ""; }
     std::size_t probes() const { return probes_; }
+
+    bool has_callbacks() const { return options_.on_frame || options_.on_controls; }
+    bool has_controls() const { return options_.on_controls && has_started(); }
+    /// Only when it is not busy.
+    void call_on_controls() { has_news_ |= call(options_.on_controls); }
 
     void toggle_pause();
     /// Pauses, and goes forward or back.
@@ -76,6 +87,8 @@ public:
 
     void open(const std::string& path_or_name);
     void save(const std::filesystem::path& path, const SaveExtras& extras);
+    /// In the working folder, under a name that starts with `stem` and is not taken.
+    void save_checkpoint(std::string stem);
     void watch_file();
     /// Runs `action` now, or after asking if there are unsaved edits.
     void unless_edits_are_lost(std::string yes, std::function<void()> action);
@@ -85,23 +98,28 @@ public:
     void tell_all(const Texts& lines);
 
 private:
-    std::unique_ptr<HostThread> start(const Scene& scene) const;
+    std::unique_ptr<HostThread> start(const Scene& scene, Resume resume) const;
     void retire(std::unique_ptr<HostThread> host_thread);
     void begin_opening(std::shared_ptr<Opening> next);
     void continue_opening();
     void adopt(Opening& next);
     void change_document(const std::function<void()>& change);
-    void take_report();
+    void take_reply();
+    bool call(const std::function<void(Simulation&)>& callback);
+    void follow_edit(Scene before, Scene after);
+    bool is_editing() const;
+    bool has_work() const;
     void submit(std::int64_t steps);
     double steps_per_second() const;
 
     const ViewerOptions& options_;
+    Simulation* callers_;
     std::shared_ptr<GpuBackend> backend_;
     std::function<void()> wake_;
     Race race_;
     std::unique_ptr<HostThread> host_thread_;
-    std::vector<std::unique_ptr<HostThread>>
-        retired_;  ///< Kept until they have stopped, so that nothing waits for them.
+    /// Kept until they have stopped, so that nothing waits for them.
+    std::vector<std::unique_ptr<HostThread>> retired_;
     std::shared_ptr<Opening> opening_;
     std::shared_ptr<const Scene> sent_;  ///< The scene at the end of the timeline.
     bool is_before_edits_ = false;
@@ -113,6 +131,7 @@ private:
     std::optional<std::int64_t> pause_at_;
     StepClock step_clock_;
     Stopwatch since_play_;
+    Stopwatch since_edit_;
 };
 
 }  // namespace motes

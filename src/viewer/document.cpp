@@ -58,6 +58,12 @@ void Document::commit() {
     add(std::move(next), base);
 }
 
+void Document::follow(const Scene& before, const Scene& after) {
+    for (Scene* version : {&history_[position_].shown, &history_[position_].own, &saved_})
+        carry_changes(before, after, *version);
+    go_to(position_);
+}
+
 void Document::undo() {
     end_gesture();
     if (can_undo()) go_to(position_ - 1);
@@ -70,6 +76,7 @@ void Document::redo() {
 
 std::string Document::question_before_saving(const fs::path& path) const {
     std::error_code ignored;
+    if (extension_of(path) != ".toml") return {};  // save() refuses it
     if (!fs::exists(fs::symlink_status(path, ignored))) return {};
     if (!fs::equivalent(path, path_, ignored)) return fmt::format("{} exists. Replace it?", path.string());
     if (stamp_of(path_) != known_stamp_) return fmt::format("{} has changed on disk. Replace it?", path.string());

@@ -33,6 +33,8 @@ public:
 
     /// Throws InputError, and discards the draft, if it is not valid. Commits up to end_gesture() are undone as one.
     void commit();
+    /// Takes in a change that the user's program made to the run. It is not undone or asked about, as an edit is.
+    void follow(const Scene& before, const Scene& after);
     void discard() { draft = scene(); }
     void end_gesture() { in_gesture_ = false; }
     bool can_undo() const { return position_ > 0; }

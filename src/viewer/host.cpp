@@ -1,6 +1,12 @@
 #include "viewer/host.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "io/files.hpp"
+#include "motes/checkpoint.hpp"
+#include "viewer/finally.hpp"
 
 namespace motes {
 namespace {
@@ -11,12 +17,32 @@ std::optional<Particle> find_picked(const Simulation& simulation, const std::opt
     return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
+std::filesystem::path save_under_unused_name(const Simulation& simulation, const std::string& stem) {
+    const auto path = unused_path(fmt::format("{}-step-{}", stem, simulation.steps()), ".motes");
+    save_checkpoint(simulation, path);
+    return std::filesystem::absolute(path);
+}
+
 }  // namespace
 
 Host::Host(const Scene& scene, int threads, std::shared_ptr<GpuBackend> backend)
-    : backend_(std::move(backend)),
-      timeline_(scene, {threads, wants_previous_positions(scene), backend_, &abandoned_}) {
+    : backend_(std::move(backend)), threads_(threads), timeline_(scene, options_for(scene)) {
     note_gpu_use();
+}
+
+/// A user's copy of the simulation may outlive the window, so it gets nothing of that which it has no use for.
+SimulationOptions Host::options_for(const Scene& scene) const {
+    return {threads_, wants_previous_positions(scene), backend_->choice() == BackendChoice::cpu ? nullptr : backend_};
+}
+
+void Host::lend(const std::function<void(Simulation&)>& work) {
+    Simulation& lent = timeline_.simulation();
+    const std::shared_ptr<Backend> backend = lent.options().backend;
+    try_finally([&] { work(lent); },
+                [&] {
+                    if (lent.options().backend != backend) lent = Simulation(lent, options_for(lent.scene()));
+                    note_gpu_use();
+                });
 }
 
 /// Snapshots and the log can bring a system back to the GPU, so this is forgotten only with them.
@@ -36,10 +62,13 @@ bool Host::needs_context(const Request& request) const {
 
 void Host::change(const Request& request, Reply& reply) {
     if (request.restart) {
-        SimulationOptions options = simulation().options();
-        options.keep_previous = wants_previous_positions(*request.restart);
+        const SimulationOptions options = options_for(*request.restart);
         try {
-            timeline_.restart(*request.restart, std::move(options));
+            if (request.resume) {
+                timeline_ = Timeline(request.resume(*request.restart, options));
+            } else {
+                timeline_.restart(*request.restart, options);
+            }
         } catch (...) {
             reply.restart_error = std::current_exception();
             throw;
@@ -63,12 +92,14 @@ void Host::advance(const Request& request, Reply& reply) {
     }
     trails_.record(simulation());
     const std::int64_t goal = request.goal.value_or(simulation().steps() + request.steps);
+    const std::int64_t end = timeline_.end();
     const StepStopwatch whole(simulation());
     while (simulation().steps() < goal && whole.seconds() < (request.goal ? 0.1 : 0.025)) {
         const std::int64_t steps =
             std::min({goal - simulation().steps(), pace_.steps(), trails_.steps_until_due(simulation())});
         const StepStopwatch part(simulation());
         timeline_.step(steps);
+        reply.went_further = simulation().steps() > end;
         pace_.record(steps, part.seconds());
         stepping_seconds_ += part.seconds();
         trails_.record(simulation());
@@ -95,8 +126,18 @@ void Host::watch(const Request& request, Reply& reply) {
     plot_allowance_ -= stopwatch.seconds();
 }
 
-void Host::describe(Reply& reply) {
+/// This looks at every spring, and so takes far longer than the edit that calls for it.
+void Host::estimate_stable_steps() {
     constexpr std::size_t most_estimated = 32;
+    const std::vector<System>& systems = described_->systems;
+    const std::shared_ptr<const Scene> before = std::exchange(estimated_, described_);
+    for (std::size_t i = 0; i < std::min(systems.size(), most_estimated) && before != estimated_; ++i) {
+        const bool is_known = before && before->systems.size() == systems.size() && before->systems[i] == systems[i];
+        if (!is_known) statuses_[i].stable_step = simulation().stable_step(i);
+    }
+}
+
+void Host::describe(const Request& request, Reply& reply) {
     const std::vector<System>& systems = simulation().scene().systems;
     const std::shared_ptr<const Scene> before = std::exchange(described_, simulation().shared_scene());
     statuses_.resize(systems.size());
@@ -111,9 +152,11 @@ void Host::describe(Reply& reply) {
         statuses_[i].substeps = simulation().substeps(i);
         if (before && i < before->systems.size() && before->systems[i] == systems[i]) continue;
         statuses_[i].notes = systems[i].notes();
-        statuses_[i].stable_step = i < most_estimated ? simulation().stable_step(i) : forever;
     }
     const std::vector<Failure> failures = simulation().failures();
+    if (!request.editing || !failures.empty() || !estimated_ || estimated_->systems.size() != systems.size())
+        estimate_stable_steps();
+    reply.estimates_are_stale = estimated_ != described_;
     if (failures.size() != halts_.size() || before != described_) {
         halts_.clear();
         for (const Failure& failure : failures)
@@ -122,6 +165,7 @@ void Host::describe(Reply& reply) {
     reply.systems = statuses_;
     reply.halts = halts_;
     reply.step = simulation().steps();
+    reply.earliest = simulation().earliest_step();
     reply.end = timeline_.end();
     reply.stepping_seconds = stepping_seconds_;
     reply.particles = simulation().particle_count();
@@ -129,7 +173,8 @@ void Host::describe(Reply& reply) {
 
 void Host::perform(const Request& request, Reply& reply) {
     reply.error.clear();
-    reply.edit_refused = false;
+    reply.edit_refused = reply.went_further = false;
+    reply.checkpoint.clear();
     reply.restart_error = nullptr;
     reply.picked.reset();
     reply.probed.reset();
@@ -151,7 +196,7 @@ void Host::perform(const Request& request, Reply& reply) {
     if (reply.error.empty()) attempt([&] { advance(request, reply); });
     note_gpu_use();
     if (!abandoned_) {
-        attempt([&] { describe(reply); });
+        attempt([&] { describe(request, reply); });
         attempt([&] { reply.frame.capture(simulation(), request.view, trails_, backend_->capabilities); });
         attempt([&] { reply.picked = find_picked(simulation(), request.pick); });
     }
@@ -161,6 +206,8 @@ void Host::perform(const Request& request, Reply& reply) {
     if (request.probe) attempt([&] { reply.probed = pick_particle(simulation(), *request.probe); });
     if (request.wants_bounds) attempt([&] { reply.bounds = bounds_of(simulation(), trails_); });
     if (request.wants_hash) attempt([&] { reply.hash = simulation().hash(); });
+    if (!request.checkpoint.empty())
+        attempt([&] { reply.checkpoint = save_under_unused_name(simulation(), request.checkpoint); });
 }
 
 }  // namespace motes

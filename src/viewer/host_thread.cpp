@@ -68,7 +68,7 @@ bool HostThread::collect() {
     return true;
 }
 
-const Host* HostThread::settle(double seconds) {
+Host* HostThread::settle(double seconds) {
     std::unique_lock lock(mutex_);
     const bool is_idle = changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return !request_; });
     return is_idle ? &host_ : nullptr;

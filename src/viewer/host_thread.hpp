@@ -8,7 +8,7 @@
 
 namespace motes {
 
-/// Runs a host on a thread of its own, so that a slow step never holds up the window. Orders that need the OpenGL
+/// Runs a host on a thread of its own, so that a slow step never holds up the window. Requests that need the OpenGL
 /// context run at once on the caller's.
 class HostThread {
 public:
@@ -23,14 +23,14 @@ public:
     bool ran_inline() const { return ran_inline_; }
     /// Only when it is not busy.
     void submit(Request request);
-    /// Takes up the answer to the last request, if it is ready. Throws, as Simulation does, if the scene cannot start.
+    /// Takes up the reply to the last request, if it is ready. Throws, as Simulation does, if the scene cannot start.
     bool collect();
     const Reply& reply() const { return shown_; }
     bool has_started() const { return has_started_; }
     /// Frames the scene, once it has started.
     const Camera& first_camera() const { return first_camera_; }
     /// Waits that long at most for the request in hand. Null if it is still being carried out.
-    const Host* settle(double seconds);
+    Host* settle(double seconds);
     /// Cuts the request in hand short, without waiting. Only settle() and destruction may follow.
     void abandon() { host_.abandon(); }
 

@@ -100,6 +100,7 @@ void Input::press_key(const Event& event) {
     if (event.code == GLFW_KEY_Z) (event.modifiers & GLFW_MOD_SHIFT) != 0 ? application_.redo() : application_.undo();
     if (event.code == GLFW_KEY_Y) application_.redo();
     if (event.code == GLFW_KEY_S) ui_.request_save();
+    if (event.code == GLFW_KEY_K) ui_.save_checkpoint();
 }
 
 /// By where the event happened: ImGui knows only where the pointer was at the start of the frame.
@@ -210,6 +211,9 @@ void Input::move(const glm::dvec2& pointer) {
             return application_.send(command::MovePointer{under(pointer, handle_of(*force)->position)});
         }
     }
+    if (!application_.has_callbacks()) return;
+    choose_pane(pointer);
+    application_.send(command::MovePointer{under(pointer, application_.camera.target())});
 }
 
 void Input::release() {

@@ -2,6 +2,11 @@
 
 namespace motes {
 
+Resume resume_of(const LoadedScene& loaded) {
+    if (!loaded.run) return {};
+    return [loaded](const Scene& scene, SimulationOptions options) { return loaded.start(scene, std::move(options)); };
+}
+
 Opening::Opening(const std::string& path_or_name, bool is_reload, std::function<void(Scene&)> options, Race race)
     : name(std::filesystem::path(path_or_name).filename()),
       is_reload(is_reload),
@@ -20,7 +25,7 @@ bool Opening::advance(const Start& start) {
         const LoadedScene loaded = reading_.get();
         notes = loaded.notes;
         document.emplace(loaded, options_, stamp_);
-        host_thread = start(race.applied_to(document->scene()));
+        host_thread = start(race.applied_to(document->scene()), race.integrators.empty() ? resume_of(loaded) : nullptr);
     }
     host_thread->collect();
     return host_thread->has_started();

@@ -8,9 +8,12 @@
 
 namespace motes {
 
+/// How the run of a checkpoint goes on; empty for any other scene.
+Resume resume_of(const LoadedScene& loaded);
+
 /// A scene on its way to the window. It is read and then started on other threads, while the old one runs on.
 struct Opening {
-    using Start = std::function<std::unique_ptr<HostThread>(const Scene&)>;
+    using Start = std::function<std::unique_ptr<HostThread>(const Scene&, Resume)>;
 
     Opening(const std::string& path_or_name, bool is_reload, std::function<void(Scene&)> options, Race race);
 

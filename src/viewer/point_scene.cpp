@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "motes/viewer.hpp"
@@ -15,17 +16,43 @@ namespace {
 /// Beyond this, lit balls are smaller than a pixel, and slow to draw.
 constexpr std::size_t most_balls = 200'000;
 
-/// Around all but a few strays.
+double longest_side(const Bounds& bounds) {
+    const Vec3 sides = bounds.high - bounds.low;
+    return std::max({sides.x, sides.y, sides.z});
+}
+
+/// Around all but the few strays that lie far from the rest.
 Bounds bulk_of(std::span<const Vec3> points) {
-    Bounds bounds;
+    Bounds most;
     std::vector<double> reaches(points.size());
     for (int axis = 0; axis < 3; ++axis) {
         for (const double side : {-1, 1}) {
             std::ranges::transform(points, reaches.begin(), [&](const Vec3& point) { return side * point[axis]; });
-            (side < 0 ? bounds.low : bounds.high)[axis] = side * nearly_largest(reaches, 0.002);
+            (side < 0 ? most.low : most.high)[axis] = side * nearly_largest(reaches, 0.002);
         }
     }
-    return bounds;
+    const double margin = longest_side(most) / 4;
+    Bounds bulk = most;
+    for (const Vec3& point : points) {
+        if (glm::clamp(point, most.low - margin, most.high + margin) == point) bulk.add(point);
+    }
+    return bulk;
+}
+
+/// Flat for points in a plane z = constant.
+void frame(View& view, std::span<const Vec3> points, const Bounds& bulk, double radius) {
+    if (bulk.low.z == bulk.high.z) view.set("height", 1);
+    Camera camera(view);
+    camera.fit({bulk.low - radius, bulk.high + radius});
+    // Perspective may still push the nearest out of the picture.
+    const auto is_seen = [&](const Vec3& point) {
+        const std::optional<Vec3> place = camera.project(point, {2, 2});
+        return place && std::max(std::abs(place->x - 1), std::abs(place->y - 1)) + radius * place->z < 0.97;
+    };
+    for (const Vec3& point : points) {
+        while (glm::clamp(point, bulk.low, bulk.high) == point && !is_seen(point)) camera.zoom(1.03);
+    }
+    camera.store(view);
 }
 
 template <class Row>
@@ -73,10 +100,11 @@ Scene scene_of_points(std::span<const Vec3> points, const PointStyle& style) {
 
     // Pictures are drawn in float, which has seven digits and squares lengths.
     const Bounds bulk = bulk_of(points);
-    const Vec3 sides = bulk.high - bulk.low;
-    const Vec3 middle = bulk.low + sides / 2.0;
-    const double longest = std::max({sides.x, sides.y, sides.z, sizes.empty() ? 0 : 2 * sizes[0]});
+    const Vec3 middle = bulk.low / 2.0 + bulk.high / 2.0;
+    const double largest_size = sizes.empty() ? 0 : std::ranges::max(sizes);
+    const double longest = std::max(longest_side(bulk), 2 * largest_size);
     const double width = longest > 0 ? longest : 1;
+    if (!std::isfinite(width)) throw InputError("the points are too far apart, or a size is not finite");
     const Vec3 origin = glm::length(middle / width) > 100 ? middle : Vec3(0);
     const double unit = width < 1e-6 || width > 1e9 ? std::pow(10, std::floor(std::log10(width))) : 1;
     if (origin != Vec3(0)) description += fmt::format("The origin is at {}, {}, {}. ", origin.x, origin.y, origin.z);
@@ -87,18 +115,16 @@ Scene scene_of_points(std::span<const Vec3> points, const PointStyle& style) {
 
     // Seen from any side, this many points cover about a fifth of the square that they span.
     const double size = width / unit * std::min(0.25 / std::sqrt(static_cast<double>(points.size())), 0.02);
-    Generator generator("points", {{"positions", positions}, {"size", size}, {"color", {0.45, 0.72, 1}}});
+    Generator generator("points", {{"positions", positions}, {"color", {0.45, 0.72, 1}}});
     if (!colors.empty()) generator.set("colors", colors);
-    if (!sizes.empty()) generator.set("sizes", List(std::move(sizes)));
+    sizes.empty() ? generator.set("size", size) : generator.set("sizes", List(std::move(sizes)));
     const bool as_balls = points.size() <= most_balls || !style.sizes.empty();
     System& system = scene.systems.emplace_back(Assignments{{"shape", as_balls ? "sphere" : "soft"}});
+    if (!as_balls) system.set("brightness", 4);
     system.generators.push_back(std::move(generator));
 
-    if (sides.z == 0) scene.view.set("height", 1);
-    Camera camera(scene.view);
-    const double rim = style.sizes.empty() ? size : style.sizes[0] / unit;
-    camera.fit({(bulk.low - origin) / unit - rim, (bulk.high - origin) / unit + rim});
-    camera.store(scene.view);
+    frame(scene.view, positions, {(bulk.low - origin) / unit, (bulk.high - origin) / unit},
+          style.sizes.empty() ? size : largest_size / unit);
     scene.view.set("bloom", 0);
     scene.set("description", description.substr(0, description.size() - 1));
     scene.set("duration", scene.get("dt"));

@@ -49,7 +49,8 @@ void keep_work() {
     if (!ui->quit && document.has_unsaved_edits())
         save_edits(document,
                    (document.path().empty() ? ui->file_stem("") : document.path().stem().string()) + "-rescued");
-    if (ui->film) say(ui->finish_recording() ? "the recording is in " + ui->film_path.string() : ui->application.error);
+    if (ui->recorder.is_recording())
+        say(ui->recorder.finish() ? "the recording is in " + ui->recorder.path().string() : ui->application.error);
 }
 
 }  // namespace

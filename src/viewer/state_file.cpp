@@ -22,6 +22,7 @@ void write_state_file(const UiState& ui, const std::filesystem::path& path) {
                {"paused", application.paused},
                {"settled", application.is_settled()},
                {"step", reply.step},
+               {"earliest", reply.earliest},
                {"end", reply.end},
                {"time", reply.frame.time},
                {"dt", reply.frame.dt},

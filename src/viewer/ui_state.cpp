@@ -7,23 +7,6 @@
 
 namespace motes {
 
-ComparisonJob::ComparisonJob(Scene scene, Texts integrators) {
-    result_ = std::async(std::launch::async, [this, scene = std::move(scene), integrators = std::move(integrators)] {
-        const auto reply = [this](double share) { progress_ = share; };
-        return compare(scene,
-                       {.integrators = integrators, .threads = 1, .on_progress = reply, .abandoned = &cancelled_});
-    });
-}
-
-bool ComparisonJob::has_stopped() const {
-    return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-}
-
-std::optional<std::vector<Comparison>> ComparisonJob::take() {
-    if (!has_stopped()) return {};
-    return result_.get();
-}
-
 Rectangle UiState::pane(std::size_t index) const {
     const gl::Viewport part = pane_of({0, {0, 0}, picture.size}, index, application.race().panes());
     return {picture.corner + glm::dvec2(part.corner.x, picture.size.y - part.corner.y - part.size.y), part.size};
@@ -73,49 +56,12 @@ void UiState::request_save() {
     saving = true;
 }
 
-void UiState::screenshot() {
-    application.attempt([&] {
-        const std::filesystem::path path = fresh_path("", ".png");
-        write_png(offscreen.photograph(application.reply().frame, application.camera, picture_pixels,
-                                       application.race().panes()),
-                  path);
-        application.tell("Saved " + std::filesystem::absolute(path).string());
-    });
-}
+void UiState::save_checkpoint() { application.save_checkpoint(file_stem("")); }
+
+void UiState::screenshot() { recorder.screenshot(fresh_path("", ".png"), picture_pixels); }
 
 void UiState::toggle_recording() {
-    constexpr double frame_rate = 30;
-    if (film) return void(finish_recording());
-    application.attempt([&] {
-        film_path = std::filesystem::absolute(fresh_path("", ".mp4"));
-        film_size = glm::max(picture_pixels / 2 * 2, 2);
-        std::unique_ptr<Film> opened = open_film(film_path, true, film_size.x, film_size.y, frame_rate);
-        write_file(film_path, "");  // the film appears only at its end, and until then this holds its name
-        film = std::move(opened);
-        application.fixed_frame_seconds = 1 / frame_rate;
-        record_frame();
-    });
-}
-
-void UiState::record_frame() {
-    if (!film || application.attempt([&] {
-            film->add(offscreen.photograph(application.reply().frame, application.camera, film_size,
-                                           application.race().panes()));
-        }))
-        return;
-    const std::string cause = application.error;
-    finish_recording();
-    application.error = cause;
-}
-
-bool UiState::finish_recording() {
-    application.fixed_frame_seconds.reset();
-    const std::unique_ptr<Film> finished = std::move(film);
-    const bool saved = application.attempt([&] { finished->finish(); });
-    std::error_code ignored;
-    if (saved) application.tell("Saved " + film_path.string());
-    if (std::filesystem::file_size(film_path, ignored) == 0) std::filesystem::remove(film_path, ignored);
-    return saved;
+    recorder.is_recording() ? void(recorder.finish()) : recorder.start(fresh_path("", ".mp4"), picture_pixels);
 }
 
 }  // namespace motes

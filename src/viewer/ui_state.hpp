@@ -1,11 +1,7 @@
 #pragma once
 
-#include <atomic>
-#include <future>
-
-#include "io/film.hpp"
-#include "viewer/application.hpp"
-#include "viewer/offscreen_renderer.hpp"
+#include "viewer/comparison_job.hpp"
+#include "viewer/recorder.hpp"
 
 namespace motes {
 
@@ -17,26 +13,6 @@ struct Rectangle {
     bool holds(const glm::dvec2& point) const {
         return point.x >= corner.x && point.y >= corner.y && point.x < corner.x + size.x && point.y < corner.y + size.y;
     }
-};
-
-/// A comparison that runs in the background. Destroying it cancels it, and waits until it has stopped.
-class ComparisonJob {
-public:
-    ComparisonJob(Scene scene, Texts integrators);
-    ComparisonJob(const ComparisonJob&) = delete;
-    ComparisonJob& operator=(const ComparisonJob&) = delete;
-    ~ComparisonJob() { cancel(); }
-
-    void cancel() { cancelled_ = true; }
-    bool has_stopped() const;
-    double progress() const { return progress_; }
-    /// The rows, once they are ready. Throws what the comparison threw.
-    std::optional<std::vector<Comparison>> take();
-
-private:
-    std::atomic<double> progress_ = 0;
-    std::atomic<bool> cancelled_ = false;
-    std::future<std::vector<Comparison>> result_;
 };
 
 /// What the panels share.
@@ -58,13 +34,14 @@ struct UiState {
     double frame_seconds = 0;
     std::size_t frames = 0;
     glm::ivec2 picture_pixels{1};
+    float controls_height = 1;  ///< That the user's own took in the last frame.
 
+    /// Own integrators that a race has brought, so that they can be ticked again.
+    std::vector<Integrator> entrants = {};
     std::unique_ptr<ComparisonJob> comparing = {};
     std::vector<std::unique_ptr<ComparisonJob>> cancelled = {};  ///< Kept until they have stopped.
     std::vector<Comparison> comparison = {};
-    std::unique_ptr<Film> film = {};
-    std::filesystem::path film_path = {};
-    glm::ivec2 film_size{0};
+    Recorder recorder{application, offscreen};
 
     // Laid out anew in each frame.
     Rectangle picture = {};
@@ -84,25 +61,16 @@ struct UiState {
     std::string file_stem(std::string_view suffix) const;
     /// Such a name in the working folder that is not taken.
     std::filesystem::path fresh_path(std::string_view suffix, std::string_view extension) const;
+    /// A comparison runs the user's forces on a thread of its own, and they may share variables with the callbacks.
+    bool callbacks_must_wait() const { return application.has_callbacks() && (comparing || !cancelled.empty()); }
     void cancel_comparison();
     void request_quit();
     void request_save();
+    void save_checkpoint();
     void screenshot();
     void toggle_recording();
-    void record_frame();
-    /// Returns whether the film was saved.
-    bool finish_recording();
 };
 
-void draw_side_panel(UiState& ui);
-void draw_view_tab(UiState& ui);
-void draw_lab_tab(UiState& ui);
-void draw_edit_tab(UiState& ui);
-void draw_scenes_tab(UiState& ui);
-void draw_timeline_bar(UiState& ui);
-void draw_plot_strip(UiState& ui);
-void draw_comparison(UiState& ui);
-void draw_overlays(UiState& ui);
 void write_state_file(const UiState& ui, const std::filesystem::path& path);
 
 }  // namespace motes

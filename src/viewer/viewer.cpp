@@ -1,10 +1,13 @@
 #include "motes/viewer.hpp"
 
+#include "gpu/headless_backend.hpp"
 #include "platform/memory.hpp"
+#include "platform/stop_signals.hpp"
+#include "viewer/finally.hpp"
 #include "viewer/input.hpp"
 #include "viewer/legend.hpp"
+#include "viewer/panels/panels.hpp"
 #include "viewer/rescue.hpp"
-#include "viewer/signals.hpp"
 
 namespace motes {
 namespace {
@@ -17,12 +20,12 @@ constexpr int settling_frames = 3;  // ImGui needs a few to lay out what an even
 
 class Viewer {
 public:
-    Viewer(const LoadedScene& scene, const ViewerOptions& options)
+    Viewer(const LoadedScene& scene, Simulation* callers, const ViewerOptions& options)
         : options_(options),
           window_(options.width, options.height, options.device),
           renderer_(make_renderer()),
           offscreen_(renderer_),
-          application_(scene, options, make_backend(), Window::wake),
+          application_(scene, callers, options, make_backend(), Window::wake),
           ui_{.application = application_,
               .offscreen = offscreen_,
               .device = window_.capabilities().renderer,
@@ -40,18 +43,11 @@ public:
     }
 
     void run() {
-        const Rescue rescue(ui_);
-        while (!ui_.quit && !HeldSignals::has_arrived()) {
-            const double idle = !window_.is_visible() ? tick_seconds
-                                : frames_owed_ > 0    ? 0
-                                                      : application_.seconds_idle();
-            const std::vector<Event> events = window_.wait(std::min(idle, tick_seconds - since_tick_.seconds()));
-            for (const Event& event : events) input_.handle(event);
-            if (!events.empty()) frames_owed_ = settling_frames;
-            if (since_tick_.seconds() >= tick_seconds) tick();
-            if (!ui_.quit && window_.is_visible()) show_next_frame();
-        }
-        window_.hide();
+        try_finally([&] { play(); },
+                    [&] {
+                        window_.hide();
+                        application_.give_back();
+                    });
         if (!ui_.quit || !options_.on_close) return;
         const Host* host = application_.has_started() ? application_.settle(closing_seconds) : nullptr;
         if (host != nullptr && !host->abandoned())
@@ -60,6 +56,29 @@ public:
     }
 
 private:
+    void play() {
+        const Rescue rescue(ui_);
+        while (!ui_.quit && !StopSignals::has_arrived()) {
+            const std::vector<Event> events =
+                window_.wait(std::min(seconds_idle(), tick_seconds - since_tick_.seconds()));
+            for (const Event& event : events) input_.handle(event);
+            if (!events.empty()) frames_owed_ = settling_frames;
+            if (since_tick_.seconds() >= tick_seconds) tick();
+            if (!ui_.quit && window_.is_visible()) take_turn();
+        }
+    }
+
+    double seconds_idle() const {
+        if (!window_.is_visible()) return forever;
+        if ((frames_owed_ > 0 || is_fresh_) && can_draw()) return 0;
+        return ui_.callbacks_must_wait() ? forever : application_.seconds_idle();
+    }
+
+    /// The user's controls are part of every frame, and are never called during a step.
+    bool can_draw() const {
+        return !application_.has_controls() || !application_.is_busy() || ui_.callbacks_must_wait();
+    }
+
     void note_fallback(std::string text) {
         text[0] = static_cast<char>(std::toupper(text[0]));
         untold_fallbacks_.push_back(text + ".");
@@ -89,7 +108,7 @@ private:
         }
         ui_.quit = !application_.document.has_unsaved_edits() &&
                    std::ranges::any_of(window_.peek(), [&](const Event& event) { return input_.asks_to_quit(event); });
-        if (ui_.quit || interruption_ || HeldSignals::has_arrived()) application_.abandon();
+        if (ui_.quit || interruption_ || StopSignals::has_arrived()) application_.abandon();
     }
 
     void tick() {
@@ -105,13 +124,24 @@ private:
         if (ImGui::GetIO().WantTextInput) frames_owed_ = std::max(frames_owed_, 1);
     }
 
-    void show_next_frame() {
+    /// A step runs while the frame before it is drawn; but with the user's controls, the two take turns.
+    void take_turn() {
         const Stopwatch stopwatch;
-        const bool fresh = application_.update();
+        if (ui_.callbacks_must_wait()) return show_frame(stopwatch);
+        is_fresh_ |= application_.collect();
+        if (!options_.on_controls) is_fresh_ |= application_.proceed();
+        if (can_draw()) show_frame(stopwatch);
+        if (options_.on_controls && !window_.has_unseen_clicks() && !ui_.callbacks_must_wait())
+            is_fresh_ |= application_.proceed();
+    }
+
+    /// If there is anything new to show. `stopwatch` has timed the frame so far.
+    void show_frame(const Stopwatch& stopwatch) {
         if (interruption_) std::rethrow_exception(interruption_);
-        if (ui_.quit || HeldSignals::has_arrived()) return;
+        if (ui_.quit || StopSignals::has_arrived()) return;
         if (!untold_fallbacks_.empty()) application_.tell_all(std::exchange(untold_fallbacks_, {}));
-        if (fresh && !application_.paused) ui_.record_frame();
+        const bool fresh = std::exchange(is_fresh_, false);
+        if (fresh && !application_.paused) ui_.recorder.add_frame();
         if (fresh) frames_owed_ = std::max(frames_owed_, application_.paused ? 2 : 1);
         const Messages messages{application_.error, application_.notice, application_.opening(),
                                 application_.question.has_value()};
@@ -119,7 +149,7 @@ private:
         if (frames_owed_ == 0) return;
         --frames_owed_;
         draw();
-        if (window_.lacks_letters()) frames_owed_ = settling_frames;
+        if (window_.lacks_letters() || window_.has_unseen_clicks()) frames_owed_ = settling_frames;
         if (!application_.has_started()) return;
         ui_.frame_seconds +=
             (stopwatch.seconds() - ui_.frame_seconds) / static_cast<double>(std::min<std::size_t>(++ui_.frames, 20));
@@ -192,6 +222,7 @@ private:
     UiState ui_;
     Input input_;
     int frames_owed_ = settling_frames;
+    bool is_fresh_ = false;  ///< A reply has come that has not been drawn.
     Messages messages_;
     Stopwatch since_tick_;
     std::size_t ticks_ = 0;
@@ -200,8 +231,16 @@ private:
 }  // namespace
 
 void show(const LoadedScene& scene, const ViewerOptions& options) {
-    const HeldSignals signals;
-    Viewer(scene, options).run();
+    const StopSignals signals(StopSignals::unhandled);
+    Viewer(scene, nullptr, options).run();
+}
+
+void show(Simulation& simulation, const ViewerOptions& options) {
+    ViewerOptions filled = options;
+    filled.backend = choice_for(simulation, options.backend);
+    if (filled.threads == 0) filled.threads = simulation.options().threads;
+    const StopSignals signals(StopSignals::unhandled);
+    Viewer({simulation.scene(), {}, {}}, &simulation, filled).run();
 }
 
 }  // namespace motes

@@ -124,6 +124,14 @@ void Window::note_key(GLFWwindow* window, int key, int modifiers) {
         note(window, {Event::character, us_letter});
 }
 
+/// The pointer arrives a frame ahead of the button, so that a slider takes the value at which it is let go.
+void Window::note_button(int button, bool is_down) {
+    const glm::dvec2 before = has_unseen_clicks() ? unseen_mouse_.back().pointer : shown_pointer_;
+    if (pointer_ != before) unseen_mouse_.push_back({pointer_, buttons_});
+    buttons_ = is_down ? buttons_ | 1U << button : buttons_ & ~(1U << button);
+    unseen_mouse_.push_back({pointer_, buttons_});
+}
+
 /// ImGui's back end installs its own callbacks later, and passes each event on to these.
 void Window::listen() {
     glfwSetWindowUserPointer(window_, this);
@@ -137,6 +145,7 @@ void Window::listen() {
         action == GLFW_RELEASE ? note(w, {Event::redraw}) : note_key(w, key, modifiers);
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* w, int button, int action, int modifiers) {
+        static_cast<Window*>(glfwGetWindowUserPointer(w))->note_button(button, action == GLFW_PRESS);
         note(w, {action == GLFW_PRESS ? Event::press : Event::release, button, modifiers});
     });
     glfwSetCursorPosCallback(window_, [](GLFWwindow* w, double x, double y) {
@@ -200,12 +209,19 @@ void Window::begin_frame() {
     if (glfwGetWindowAttrib(window_, GLFW_HOVERED) != 0)
         ImGui::GetIO().MousePos = {static_cast<float>(pointer_.x), static_cast<float>(pointer_.y)};
 #if IMGUI_VERSION_NUM < 18700
-    // These have no queue of events either, and would miss a key that went down and up within one frame.
+    // These have no queue of events either, and would miss a key or a click that went down and up within one frame.
     auto& keys_down = ImGui::GetIO().KeysDown;
     for (const int key : std::exchange(shown_keys_, pressed_keys_))
         keys_down[key] = glfwGetKey(window_, key) == GLFW_PRESS;
     for (const int key : pressed_keys_) keys_down[key] = true;
+    if (has_unseen_clicks()) {
+        const auto [pointer, buttons] = unseen_mouse_.front();
+        ImGui::GetIO().MousePos = {static_cast<float>(pointer.x), static_cast<float>(pointer.y)};
+        for (int i = 0; i < ImGuiMouseButton_COUNT; ++i) ImGui::GetIO().MouseDown[i] = (buttons >> i & 1U) != 0;
+    }
 #endif
+    if (has_unseen_clicks()) unseen_mouse_.pop_front();
+    shown_pointer_ = pointer_;
     pressed_keys_.clear();
     ImGui::NewFrame();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -46,6 +47,8 @@ public:
     void end_frame();
     /// Whether the last frame had letters that only the next can draw.
     bool lacks_letters() const { return interface_->lacks_letters(); }
+    /// A frame takes in one press or release, so that none is lost when frames are far apart.
+    bool has_unseen_clicks() const { return !unseen_mouse_.empty(); }
     void set_title(const std::string& title);
 
     glm::ivec2 framebuffer_size() const;
@@ -53,11 +56,17 @@ public:
     const gl::Capabilities& capabilities() const { return capabilities_; }
 
 private:
+    struct Mouse {
+        glm::dvec2 pointer;
+        unsigned buttons;  ///< A bit for each that is down.
+    };
+
     void bind() override;
     void unbind() override;
     void listen();
     static void note(GLFWwindow* window, Event event);
     static void note_key(GLFWwindow* window, int key, int modifiers);
+    void note_button(int button, bool is_down);
     void follow_scaling();
 
     GLFWwindow* window_ = nullptr;
@@ -69,6 +78,9 @@ private:
     std::vector<int> pressed_keys_;  ///< Since the last frame began.
     std::vector<int> shown_keys_;    ///< Those that the last frame took to be down.
     glm::dvec2 pointer_{0};
+    glm::dvec2 shown_pointer_{0};  ///< Where it was when the last frame began.
+    unsigned buttons_ = 0;
+    std::deque<Mouse> unseen_mouse_;  ///< What it has been since the last frame, for the frames to come.
     std::string title_;
     double frame_seconds_ = 0;  ///< The least time between frames, where the swap does not wait for the display.
     Stopwatch since_frame_;

@@ -91,11 +91,11 @@ void draw_messages(UiState& ui) {
     const std::string waiting = !application.opening().empty() ? "Opening " + application.opening() + "\u2026"
                                 : !application.has_started()   ? "Starting\u2026"
                                                                : "";
-    if (application.error.empty() && application.notice.empty() && waiting.empty() && halts.empty() && !ui.film &&
-        !application.is_before_edits())
+    if (application.error.empty() && application.notice.empty() && waiting.empty() && halts.empty() &&
+        !ui.recorder.is_recording() && !application.is_before_edits())
         return;
     begin_card(ui, "messages", {0.5, 1}, em(36));
-    if (ui.film) paragraph("Recording to " + ui.film_path.filename().string(), theme::danger);
+    if (ui.recorder.is_recording()) paragraph("Recording to " + ui.recorder.path().filename().string(), theme::danger);
     paragraph(waiting, theme::text);
     if (application.is_before_edits()) {
         paragraph("Rewound to before an edit: this is an earlier version of the scene.", theme::accent);
@@ -125,6 +125,7 @@ void draw_help(UiState& ui) {
                                         {"q", "Quit"},
                                         {"? or Esc", "Close this list"},
                                         {"Ctrl+Z, Y, S", "Undo, redo, save"},
+                                        {"Ctrl+K", "Save a checkpoint of the run"},
                                         {"Left drag", "Orbit; or move an attractor or linked particle"},
                                         {"Shift + left drag", "Pull any particle"},
                                         {"Right drag, wheel", "Zoom"},

@@ -43,7 +43,7 @@ void draw_table(const std::vector<Texts>& table) {
     for (const Texts& row : std::span(table).subspan(1)) {
         for (const std::string& cell : row) {
             ImGui::TableNextColumn();
-            ImGui::TextUnformatted(cell.c_str());
+            ImGui::TextUnformatted(literal(cell).c_str());
         }
     }
     ImGui::EndTable();

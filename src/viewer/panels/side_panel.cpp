@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "viewer/panels/panels.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace motes {
@@ -54,6 +55,7 @@ void draw_side_panel(UiState& ui) {
     ImGui::Spacing();
     draw_transport(ui);
     ImGui::Spacing();
+    draw_own_controls(ui);
 
     if (ImGui::BeginTabBar("tabs")) {
         for (const auto& [name, draw] : {std::pair{"View", &draw_view_tab},

@@ -66,7 +66,8 @@ void draw_view_tab(UiState& ui) {
     const float width = share_of_row(3);
     if (button(ui, "Screenshot", width, "Save a PNG in the working folder")) ui.screenshot();
     ImGui::SameLine();
-    if (button(ui, ui.film ? "Stop###record" : "Record###record", width, "Save an MP4 in the working folder"))
+    if (button(ui, ui.recorder.is_recording() ? "Stop###record" : "Record###record", width,
+               "Save an MP4 in the working folder"))
         ui.toggle_recording();
     ImGui::SameLine();
     if (button(ui, "Keys", width)) ui.help = !ui.help;
