@@ -105,19 +105,21 @@ protected:
     ForceField(std::shared_ptr<const Schema> schema, const Assignments& values);
 };
 
-template <auto>
-struct Constant {};
+template <auto member>
+struct MemberTag {};
 
+template <auto member, auto other>
+concept SameMember = std::same_as<MemberTag<member>, MemberTag<other>>;
+
+// clang-format off
 /// A subclass with an acceleration() or potential() that would never be called, since its base calls that of `Law`.
 template <class Field, class Law = typename Field::Law>
-concept HidesItsLaw = (
-                          requires { &Field::acceleration; } &&
-                          !requires {
-                              requires std::same_as<Constant<&Field::acceleration>, Constant<&Law::acceleration>>;
-                          }) ||
-                      (
-                          requires { &Field::potential; } &&
-                          !requires { requires std::same_as<Constant<&Field::potential>, Constant<&Law::potential>>; });
+concept HidesItsLaw =
+    (requires { &Field::acceleration; } &&
+     !requires { requires SameMember<&Field::acceleration, &Law::acceleration>; }) ||
+    (requires { &Field::potential; } &&
+     !requires { requires SameMember<&Field::potential, &Law::potential>; });
+// clang-format on
 
 /// Holds a force field of any class by value.
 class Force {

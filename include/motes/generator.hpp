@@ -61,6 +61,12 @@ public:
     /// A copy to call emit() on, with the state that `running` has reached if both were made from the same object.
     /// Throws InputError if the subclass was lost by a copy through a `Generator&`.
     Generator instance(const Generator* running = nullptr) const;
+    /// The subclass that it holds, as emit() has left it. Null for a built-in type.
+    const Generator* own() const { return running_ ? running_.get() : own_.get(); }
+    /// Goes on from the state of the subclass in `other`. Throws InputError unless both hold one of the same class.
+    void carry_on_from(const Generator& other);
+    /// For a subclass that is made anew for each edit: whether it is `other` again, so that a run keeps its state.
+    virtual bool starts_like(const Generator& /*other*/) const { return false; }
 
     /// Whether it lays its particles out one by one (points, chain, cloth, jelly) instead of drawing them at random.
     bool is_body() const;

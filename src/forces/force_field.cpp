@@ -65,7 +65,7 @@ std::unique_ptr<Interaction> BuiltInForceField::interaction(const System& system
     return part_type().interaction ? part_type().interaction(*this, system) : nullptr;
 }
 
-ForceTraits BuiltInForceField::traits() const { return part_type().traits(*this); }
+ForceTraits BuiltInForceField::traits() const { return part_type().traits ? part_type().traits(*this) : ForceTraits(); }
 
 bool BuiltInForceField::answers(Quantity quantity) const {
     if (quantity == Quantity::own_derivative) return part_type().about.links_particles;

@@ -5,7 +5,7 @@
 /// What the engine and the viewer ask of any force.
 namespace motes {
 
-inline bool is_built_in(const ForceField& force) { return force.schema().built_in != nullptr; }
+inline bool is_built_in(const ForceField& force) { return dynamic_cast<const BuiltInForceField*>(&force) != nullptr; }
 
 inline std::optional<Handle> handle_of(const ForceField& force) {
     return force.part_type().handle ? std::optional(force.part_type().handle(force)) : std::nullopt;

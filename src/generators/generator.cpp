@@ -55,8 +55,17 @@ Generator Generator::instance(const Generator* running) const {
                          "reference to a base class");
     }
     Generator copy = *this;
-    if (running != nullptr && running->own_ == own_) copy.running_ = running->running_;
+    if (running == nullptr || !own_ || !running->own_) return copy;
+    if (running->own_ == own_ || own_->starts_like(*running->own_)) copy.running_ = running->running_;
     return copy;
+}
+
+void Generator::carry_on_from(const Generator& other) {
+    const Generator* mine = own();
+    const Generator* theirs = other.own();
+    if (mine == nullptr || theirs == nullptr || typeid(*mine) != typeid(*theirs))
+        throw InputError("the generator '" + type() + "' cannot go on from one of another class");
+    running_ = copy_(*theirs);
 }
 
 NewParticles Generator::emit(double t, double h) {

@@ -8,6 +8,12 @@
 namespace motes {
 namespace {
 
+/// GLSL keeps the names min and max for itself, so formulas say low and high.
+std::string with_min_and_max(const std::string& names) {
+    return std::regex_replace(std::regex_replace(names, std::regex("(\\b|_)low\\b"), "$1min"),
+                              std::regex("(\\b|_)high\\b"), "$1max");
+}
+
 /// The arguments of a function in a file of the project after its first `skipped`, as "TYPE KEY".
 Texts arguments_of(const std::string& file, const std::string& function, std::ptrdiff_t skipped) {
     std::ifstream stream(std::string(TEST_FOLDER "/../") + file);
@@ -17,10 +23,7 @@ Texts arguments_of(const std::string& file, const std::string& function, std::pt
         ADD_FAILURE() << file << " has no " << function;
         return {};
     }
-    // GLSL keeps the names min and max for itself.
-    const std::string list =
-        std::regex_replace(std::regex_replace(signature.str(1), std::regex("(\\b|_)low\\b"), "$1min"),
-                           std::regex("(\\b|_)high\\b"), "$1max");
+    const std::string list = with_min_and_max(signature.str(1));
     const std::regex argument("\\w+ \\w+");
     const Texts all(std::sregex_token_iterator(list.begin(), list.end(), argument), {});
     return {all.begin() + skipped, all.end()};
@@ -30,7 +33,8 @@ Texts rows_of(const Schema& table, const std::string& group = "") {
     Texts rows;
     for (const Parameter& parameter : table.parameters) {
         const bool is_vector = parameter.kind == Kind::vector || parameter.kind == Kind::direction;
-        if (parameter.group == group) rows.push_back((is_vector ? "vec3 " : "scalar ") + parameter.name);
+        if (parameter.group == group)
+            rows.push_back((is_vector ? "vec3 " : "scalar ") + with_min_and_max(parameter.name));
     }
     return rows;
 }
