@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "analysis/ledger.hpp"
+#include "analysis/sampling.hpp"
 #include "motes/run.hpp"
 #include "platform/abandonment.hpp"
 
@@ -139,7 +140,10 @@ private:
                                         .abandoned = options_.abandoned,
                                         .sample_size = sample_size,
                                         .course_dt = scene_.real("dt")};
-        return options_.start ? options_.start(std::move(scene), options) : Simulation(std::move(scene), options);
+        if (!options_.start) return Simulation(std::move(scene), options);
+        Simulation resumed = options_.start(std::move(scene), options);
+        thin_to_sample(resumed.state());
+        return resumed;
     }
 
     /// rk45 cannot see the error of a contact, so a system with colliders takes shorter steps too.

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <glm/geometric.hpp>
+#include <utility>
 
+#include "analysis/sampling.hpp"
+#include "engine/history.hpp"
 #include "platform/pace.hpp"
 
 namespace motes {
@@ -19,6 +23,17 @@ bool has_live_reference(const System& system, const Scene& scene) {
     const double limit = combined_traits(forces_of(system)).coupled ? 300 : 5000;
     return sample_of(system, sample_size, duration).stride > 1 ||
            BirthSchedule::steady_population(system, duration) <= limit;
+}
+
+/// Those up to the present step, but for the end of a shortened step that is still to come.
+std::size_t commands_seen(const Timeline& timeline) {
+    const Simulation& now = timeline.simulation();
+    const auto unseen = std::ranges::find_if(timeline.log(), [&](const LoggedCommand& entry) {
+        const auto* end = std::get_if<command::EndAt>(&entry.command);
+        return entry.step > now.steps() ||
+               (entry.step == now.steps() && end != nullptr && now.needs_short_step(end->time));
+    });
+    return static_cast<std::size_t>(unseen - timeline.log().begin());
 }
 
 template <class Items>
@@ -105,11 +120,16 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
     if (systems == 0) return;
     if (labelled_ != simulation.shared_scene()) label(simulation, systems);
     forget_after(simulation);
+    if (earliest_step_ != simulation.earliest_step()) {
+        earliest_step_ = simulation.earliest_step();
+        reference_.reset();
+        waiting_.clear();
+    }
     look_at_pick(simulation, pick, axis);
 
     if (looks_.empty() || simulation.steps() >= looks_.back().step + interval_) {
         Look& now = looks_.emplace_back(Look{simulation.steps(), simulation.time(), {}});
-        Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, {}});
+        Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, commands_seen(timeline), {}});
         for (std::size_t i = 0; i < systems; ++i) {
             const System& system = simulation.scene().systems[i];
             const bool referenced = has_live_reference(system, simulation.scene()) && !simulation.engine(i).failure();
@@ -137,40 +157,62 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
     }
 }
 
-Scene Monitor::to_reference(const Scene& scene) const {
+std::shared_ptr<const Scene> Monitor::to_reference(const Scene& scene) const {
     Scene reference = scene;
     reference.systems.resize(std::min(scene.systems.size() / runners_, most_series));
     for (System& system : reference.systems) {
         if (!has_live_reference(system, scene)) system = System();
     }
-    return reference_scene(std::move(reference), 1e-12);
+    return std::make_shared<Scene>(reference_scene(std::move(reference), 1e-12));
+}
+
+void Monitor::start_reference(const History& history) {
+    const SimulationOptions options{.threads = 1, .sample_size = sample_size};
+    replayed_ = 0;
+    if (history.origin() == nullptr) {
+        reference_.emplace(to_reference(*history.first_scene()), options);
+        return;
+    }
+    reference_.emplace(*history.origin());
+    reference_->use(options);
+    replay(command::Edit{history.first_scene()});
+    thin_to_sample(*reference_);
+}
+
+void Monitor::replay(const Command& command) {
+    if (const auto* edit = std::get_if<command::Edit>(&command))
+        return reference_->apply(command::Edit{to_reference(*edit->scene)});
+    try {
+        reference_->apply(command);
+    } catch (const InputError&) {
+        // It is for a system that has no reference.
+    }
 }
 
 void Monitor::catch_up(const Timeline& timeline, double seconds) {
     const Stopwatch stopwatch;
+    const History& history = timeline.simulation().history();
+    if (!history.reaches_back()) {
+        plots_[error].remark = "the start of this run was too large to keep: use Compare";
+        waiting_.clear();
+    }
     while (!waiting_.empty() && stopwatch.seconds() < seconds) {
-        if (!reference_) {
-            reference_.emplace(to_reference(timeline.first_scene()),
-                               SimulationOptions{.threads = 1, .sample_size = sample_size});
-            replayed_ = 0;
-        }
+        if (!reference_) start_reference(history);
         const Waiting& waiting = waiting_.front();
-        if (reference_->steps() < waiting.step) {
-            for (const auto& log = timeline.log(); replayed_ < log.size() && log[replayed_].step <= reference_->steps();
-                 ++replayed_) {
-                Command command = log[replayed_].command;
-                if (auto* edit = std::get_if<command::Edit>(&command))
-                    edit->scene = std::make_shared<Scene>(to_reference(*edit->scene));
-                reference_->apply(command);
-            }
-            reference_->step();
+        const std::vector<LoggedCommand>& log = history.log();
+        if (replayed_ < std::min(waiting.commands, log.size()) && log[replayed_].step <= reference_->steps()) {
+            replay(log[replayed_++].command);
             continue;
         }
-        const std::size_t originals = reference_->scene().systems.size();
+        if (reference_->steps() < waiting.step) {
+            reference_->step(1);
+            continue;
+        }
+        const std::size_t originals = reference_->engines().size();
         for (std::size_t i = 0; i < waiting.samples.size() && originals > 0; ++i) {
             Distance distance;
             if (!reference_->engine(i % originals).failure())
-                distance.add(waiting.samples[i], reference_->particles(i % originals));
+                distance.add(waiting.samples[i], reference_->engine(i % originals).particles());
             if (distance.count > 0) plots_[error].series[i].points.emplace_back(waiting.time, distance.rms());
         }
         waiting_.pop_front();

@@ -4,6 +4,7 @@
 
 #include "analysis/ledger.hpp"
 #include "analysis/plot.hpp"
+#include "engine/run_state.hpp"
 #include "motes/timeline.hpp"
 
 namespace motes {
@@ -40,13 +41,16 @@ private:
     struct Waiting {
         std::int64_t step;
         double time;
+        std::size_t commands;  ///< How many of the log's the run had seen.
         std::vector<std::vector<Particle>> samples;
     };
 
     void label(const Simulation& simulation, std::size_t systems);
     void forget_after(const Simulation& simulation);
     void look_at_pick(const Simulation& simulation, const std::optional<Pick>& pick, int axis);
-    Scene to_reference(const Scene& scene) const;
+    std::shared_ptr<const Scene> to_reference(const Scene& scene) const;
+    void start_reference(const History& history);
+    void replay(const Command& command);
 
     std::size_t runners_;
     std::vector<Plot> plots_;
@@ -59,7 +63,8 @@ private:
     double pick_time_ = -1;
 
     std::deque<Waiting> waiting_;
-    std::optional<Simulation> reference_;
+    std::optional<RunState> reference_;
+    std::int64_t earliest_step_ = 0;  ///< Where the log starts, and so the reference.
     std::size_t replayed_ = 0;
 };
 
