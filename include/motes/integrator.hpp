@@ -102,6 +102,8 @@ struct Integrator : IntegratorFields, protected virtual detail::Completeness {
     void check() const;
     /// Calls of `a` in one step, under a force that reads velocity. Of a trial step, if it runs as written.
     std::size_t evaluations() const { return method == Method::as_written ? evaluations_ : tableau.stages.size(); }
+    /// The subclass whose step it calls, if it runs as written. Otherwise null.
+    const Integrator* written() const { return written_.get(); }
     /// If it runs as written: what makes it no tableau, as a clause.
     const std::string& why_as_written() const { return why_as_written_; }
 

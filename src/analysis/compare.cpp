@@ -8,6 +8,7 @@
 
 #include "analysis/ledger.hpp"
 #include "analysis/sampling.hpp"
+#include "model/part_type.hpp"
 #include "motes/run.hpp"
 #include "platform/abandonment.hpp"
 
@@ -64,7 +65,7 @@ class Laboratory {
 public:
     Laboratory(Scene scene, const CompareOptions& options) : scene_(std::move(scene)), options_(options) {
         scene_.set("precision", "double");
-        end_ = options.until.value_or(scene_.real("duration"));
+        end_ = options.until.value_or(scene_.keys().duration);
         Simulation tight = start_reference(1e-13, 32);
         begin_ = tight.time();
         first_step_ = tight.steps();
@@ -93,8 +94,9 @@ public:
             throw InputError("no particle is alive at the end of the comparison; end it sooner");
         for (std::size_t i = 0; i < scene_.systems.size(); ++i) {
             const auto count = static_cast<double>(tight.particles(i).size());
-            const bool all_pairs =
-                std::ranges::any_of(scene_.systems[i].forces, [](const Force& f) { return f->type() == "nbody"; });
+            const bool all_pairs = std::ranges::any_of(scene_.systems[i].forces, [](const Force& f) {
+                return f->traits().coupled && !f->part_type().about.links_particles;
+            });
             step_cost_ +=
                 50 + count * (all_pairs ? count / 4 : 1) + static_cast<double>(tight.topology(i)->springs.size());
         }
@@ -139,7 +141,7 @@ private:
         const SimulationOptions options{.threads = options_.threads,
                                         .abandoned = options_.abandoned,
                                         .sample_size = sample_size,
-                                        .course_dt = scene_.real("dt")};
+                                        .course_dt = scene_.keys().dt};
         if (!options_.start) return Simulation(std::move(scene), options);
         Simulation resumed = options_.start(std::move(scene), options);
         thin_to_sample(resumed.state());
@@ -205,7 +207,7 @@ private:
     /// Halves the step until the slope of the error settles, or the error meets rounding, or the work grows too great.
     void refine(Scene scene, Comparison& row) const {
         const double affordable = affordable_work(scene.systems.front().integrator.method);
-        const double own_steps = length() / scene_.real("dt");
+        const double own_steps = length() / scene_.keys().dt;
         const double most_steps = std::max(std::min(std::max(256 * own_steps, 1e6), affordable / step_cost_), 28.0);
         row.exact = true;
         std::vector<double> slopes;  // between successive trials that are neither rounding nor wild

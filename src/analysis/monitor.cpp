@@ -19,7 +19,7 @@ constexpr std::size_t most_points = 600;
 
 /// A large system that cannot be sampled would make the reference far slower than the run that it measures.
 bool has_live_reference(const System& system, const Scene& scene) {
-    const double duration = scene.real("duration");
+    const double duration = scene.keys().duration;
     const double limit = combined_traits(forces_of(system)).coupled ? 300 : 5000;
     return sample_of(system, sample_size, duration).stride > 1 ||
            BirthSchedule::steady_population(system, duration) <= limit;
@@ -61,7 +61,7 @@ void Monitor::label(const Simulation& simulation, std::size_t systems) {
         const System& system = labelled_->systems[i];
         const std::size_t originals = labelled_->systems.size() / runners_;
         const std::string own_name =
-            system.text("name").empty() ? fmt::format("system {}", i % originals) : system.text("name");
+            system.keys().name.empty() ? fmt::format("system {}", i % originals) : system.keys().name;
         for (Plot& plot : plots_) {
             plot.series[i].name =
                 originals > 1 ? fmt::format("{} ({})", system.integrator.name, own_name) : system.integrator.name;
@@ -133,7 +133,7 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
         for (std::size_t i = 0; i < systems; ++i) {
             const System& system = simulation.scene().systems[i];
             const bool referenced = has_live_reference(system, simulation.scene()) && !simulation.engine(i).failure();
-            const Selection selection = referenced ? sample_of(system, sample_size, simulation.scene().real("duration"))
+            const Selection selection = referenced ? sample_of(system, sample_size, simulation.scene().keys().duration)
                                                    : Selection::at_most(sample_size, simulation.engine(i).slots());
             waiting.samples.push_back(ledgers_[i].look(simulation.engine(i), selection));
             if (!referenced) waiting.samples.back() = std::vector<Particle>();

@@ -21,7 +21,7 @@ Scene Race::applied_to(Scene scene) const {
         for (std::size_t i = 0; i < originals.size(); ++i) {
             System& system = scene.systems.emplace_back(originals[i]);
             system.integrator = integrator;
-            if (!system.has("stream")) system.set("stream", i);
+            if (!system.keys().stream) system.set("stream", i);
         }
     }
     for (std::size_t i = 0; i < originals.size() && equal_work; ++i) {
@@ -39,7 +39,7 @@ Scene Race::applied_to(Scene scene) const {
         for (const System* system : fixed) {
             const std::size_t needed = system->substeps(scene);
             const std::size_t enough = (needed * system->evaluations_per_step() + work - 1) / work;
-            const bool given = system->get("substeps").get_if<double>() != nullptr;
+            const bool given = system->keys().substeps.get_if<double>() != nullptr;
             multiple = std::max(multiple, given ? needed : std::min(enough, limits::substeps / work));
         }
         for (System* system : fixed) system->set("substeps", multiple * work / system->evaluations_per_step());

@@ -66,7 +66,7 @@ void compare(const Options& options) {
     if (!options.csv.empty() && options.csv == options.plot) throw InputError("--csv and --plot need different names");
     Progress progress;
     const std::optional<double> until =
-        options.steps ? static_cast<double>(*options.steps) * scene.real("dt") : options.until;
+        options.steps ? static_cast<double>(*options.steps) * scene.keys().dt : options.until;
     const auto rows = motes::compare(
         scene, {options.race.integrators, until, options.threads, [&](double share) { progress.show(share); }});
     progress.clear();

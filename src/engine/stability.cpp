@@ -146,8 +146,8 @@ std::size_t automatic_substeps(const System& system, double dt) {
 std::size_t default_substeps(const Scene& scene, const System& system) {
     if (runs_as_written(system)) return default_substeps(scene, with_stand_in(system));
     if (!has_fixed_step(system) || std::ranges::none_of(system.generators, brings_stiffness)) return 1;
-    const double dt = scene.real("dt");
-    Stepping stepping{system.integrator.tableau, dt, scene.real("duration")};
+    const double dt = scene.keys().dt;
+    Stepping stepping{system.integrator.tableau, dt, scene.keys().duration};
     if (!blows_up(scene, system, stepping)) return 1;
     const Stiffness whole = Stiffness::of_system(system, dt);
     const auto still_grows = [&] {
@@ -170,7 +170,7 @@ double stable_step(const System& system, double dt) {
 }
 
 bool is_unstable(const Scene& scene, const System& system, std::size_t substeps) {
-    const Stepping stepping{system.integrator.tableau, scene.real("dt"), scene.real("duration"), substeps};
+    const Stepping stepping{system.integrator.tableau, scene.keys().dt, scene.keys().duration, substeps};
     // Many systems share the work that a thousand would take.
     const std::size_t draws =
         std::clamp<std::size_t>(1000 * Stiffness::ample_draws / scene.systems.size(), 8, Stiffness::ample_draws);
@@ -179,7 +179,7 @@ bool is_unstable(const Scene& scene, const System& system, std::size_t substeps)
 }
 
 std::string describe_stability(const Scene& scene, const System& system, std::size_t substeps) {
-    const double dt = scene.real("dt");
+    const double dt = scene.keys().dt;
     const double limit = stable_step(system, dt);
     if (limit == forever) return "";
     if (limit == 0) return "no stable step: " + describe_no_stable_step(system.integrator);

@@ -6,6 +6,7 @@
 #include "generators/bodies.hpp"
 #include "integrators/roster.hpp"
 #include "io/text.hpp"
+#include "model/part_type.hpp"
 #include "motes/image.hpp"
 #include "motes/limits.hpp"
 #include "motes/scene_file.hpp"
@@ -73,15 +74,16 @@ const toml::node& place_of(const toml::node& node, const std::string& key) {
 }
 
 /// The keys of an [[integrator]] other than its tableau's.
-std::shared_ptr<const Schema> integrator_schema() {
-    const IntegratorFields unset;
-    return std::make_shared<Schema>(Schema{"integrator",
-                                           "",
-                                           {{"name", Kind::text, ""},
-                                            {"help", Kind::text, ""},
-                                            {"color", Kind::color, unset.color, "", "", not_negative},
-                                            {"safe_color", Kind::color, unset.safe_color, "", "", not_negative}}});
-}
+struct IntegratorKeys : IntegratorFields {
+    static constexpr About about{"integrator", "A method of the scene's own."};
+
+    void describe(Table& table) {
+        table.add(name, "name", "", "By which a system chooses it.");
+        table.add(help, "help", "", "Its tip in the panel.");
+        table.add(color, "color", "", "In the classic palette.", not_negative);
+        table.add(safe_color, "safe_color", "", "In the safe palette.", not_negative);
+    }
+};
 
 class TomlReader {
 public:
@@ -161,7 +163,7 @@ private:
             }
             within(table, [&] { settings.set(parameter->name, value); });
         }
-        if (settings.type() != "points") within(table, [&] { settings.check(); });
+        if (!settings.part_type().about.lists_points) within(table, [&] { settings.check(); });
     }
 
     template <class Part>
@@ -195,7 +197,8 @@ private:
 
     Generator read_generator(const toml::table& table) const {
         auto generator = read_part<Generator>(table, "generator");
-        if (generator.type() == "points" && !generator.text("file").empty()) read_points(table, generator);
+        if (generator.part_type().about.lists_points && !generator.keys<PointsKeys>().file.empty())
+            read_points(table, generator);
         within(table, [&] { generator.check(); });
         return generator;
     }
@@ -241,9 +244,9 @@ private:
     }
 
     Integrator read_integrator(const toml::table& table, Roster& roster) const {
-        Settings look(integrator_schema());
-        read_settings(table, look, tableau_key_names);
-        IntegratorFields fields{look.text("name"), look.text("help"), look.vector("color"), look.vector("safe_color")};
+        Settings settings(std::make_shared<Schema>(schema_of<IntegratorKeys>()));
+        read_settings(table, settings, tableau_key_names);
+        IntegratorFields fields = settings.keys<IntegratorKeys>();
         if (fields.name.empty()) fail(place_of(table, "name"), "this integrator needs a 'name'");
         if (std::ranges::count(roster.listed(), fields.name, &Integrator::name) > 0)
             fail(place_of(table, "name"),
@@ -270,9 +273,9 @@ private:
             system.colliders.push_back(read_part<Collider>(*part, "collider"));
         for (const auto* part : tables_of(table, "constraint"))
             system.constraints.push_back(read_part<Constraint>(*part, "constraint"));
-        if (!system.text("sprite").empty())
+        if (const std::string sprite = system.keys().sprite; !sprite.empty())
             within(
-                table, [&] { read_png(system.text("sprite")); }, "sprite");
+                table, [&] { read_png(sprite); }, "sprite");
         within(table, [&] { system.validate(); });
         return system;
     }

@@ -55,7 +55,7 @@ struct ValueText {
 Value unwritten_value(const Settings& /*part*/, const Parameter& parameter) { return parameter.initial; }
 
 Value unwritten_value(const Generator& generator, const Parameter& parameter) {
-    if (std::ranges::count(point_lists, parameter.name) == 0 || generator.text("file").empty())
+    if (std::ranges::count(point_lists, parameter.name) == 0 || generator.keys<PointsKeys>().file.empty())
         return parameter.initial;
     if (generator.source) return generator.source->as_read.get(parameter.name);
     // With points that did not come through load_points(), even the lack of a list must be written.

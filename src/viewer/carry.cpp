@@ -76,7 +76,7 @@ void carry_changes(const Scene& before, const Scene& after, Scene& target) {
 void carry_changes(const View& before, const View& after, View& target) {
     carry(before, after, target);
     // A `refresh` that only the target has would overrule the new speed.
-    if (after.get("speed") != before.get("speed")) target.set("refresh", after.get("refresh"));
+    if (after.keys().speed != before.keys().speed) target.set("refresh", after.get("refresh"));
 }
 
 }  // namespace motes

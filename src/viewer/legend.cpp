@@ -61,12 +61,12 @@ ImVec2 draw_scale(ImVec2 corner, const char* title, const std::string& low, cons
 
 bool needs_legend(const Frame& frame) {
     for (const System& system : frame.scene->systems) load_letters_of(system.integrator.name);
-    return frame.view.text("color_by") != "particle" || frame.strain_top > 0;
+    return frame.view.keys().color_by != "particle" || frame.strain_top > 0;
 }
 
 void draw_legend(const Frame& frame, std::size_t panes, ImVec2 top_left, ImVec2 bottom_right) {
     const std::span systems(frame.scene->systems);
-    const std::string& by = frame.view.text("color_by");
+    const std::string by = frame.view.keys().color_by;
     ImVec2 corner{bottom_right.x - em(0.8), top_left.y + em(0.8)};
     for (std::size_t i = 0; i < panes && panes > 1; ++i) {
         const gl::Viewport pane =

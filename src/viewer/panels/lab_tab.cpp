@@ -65,7 +65,7 @@ void draw_lab_tab(UiState& ui) {
     }
     paragraph(fmt::format("Measures the order, error and cost of {} over the first {:g} s.",
                           race.integrators.empty() ? "every integrator" : "the ticked integrators",
-                          application.document.scene().real("duration")));
+                          application.document.scene().keys().duration));
 }
 
 }  // namespace motes

@@ -26,7 +26,8 @@ void draw_systems(UiState& ui) {
         ImGui::PushID(static_cast<int>(i));
         ui.scope = fmt::format("system{}/", i);
         const System& system = racing ? reply.frame.scene->systems[i] : application.document.draft.systems[i];
-        row_label(system.text("name").empty() ? fmt::format("system {}", i) : system.text("name"));
+        const std::string name = system.keys().name;
+        row_label(name.empty() ? fmt::format("system {}", i) : name);
         if (racing) {
             paragraph(system.integrator.name, theme::text);
         } else if (integrator_combo(ui, application.document.draft.systems[i])) {
@@ -55,12 +56,13 @@ void draw_view_tab(UiState& ui) {
         for (const char* key : keys) edit_view(ui, key);
     };
     edit({"color_by"});
-    if (view.text("color_by") != "particle") edit({view.text("color_by") == "integrator" ? "palette" : "color_map"});
+    if (const std::string by = view.keys().color_by; by != "particle")
+        edit({by == "integrator" ? "palette" : "color_map"});
     edit({"vectors", "motion_blur", "look"});
     heading("Integrators");
     draw_systems(ui);
     heading("Picture");
-    if (view.text("look") == "rich") edit({"exposure", "bloom", "background"});
+    if (view.keys().look == "rich") edit({"exposure", "bloom", "background"});
     edit({"grid", "axes", "guides"});
 
     const float width = share_of_row(3);

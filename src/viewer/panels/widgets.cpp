@@ -102,7 +102,7 @@ void paragraph(const std::string& text, ImU32 color) {
 void paragraph_on_points(const Generator& generator) {
     const Texts sentences = describe_points(generator);
     if (sentences.empty()) return;
-    std::string text = std::filesystem::path(generator.text("file")).filename().string() + ":";
+    std::string text = std::filesystem::path(generator.keys<PointsKeys>().file).filename().string() + ":";
     for (const std::string& sentence : sentences) text += " " + sentence;
     paragraph(text);
 }
