@@ -57,7 +57,8 @@ void draw([[maybe_unused]] const std::vector<Comparison>& rows, [[maybe_unused]]
 }  // namespace
 
 void compare(const Options& options) {
-    const Scene scene = load(options);
+    const LoadedScene loaded = open_scene(options);
+    const Scene& scene = loaded.scene;
     if (!options.plot.empty() && extension_of(options.plot) != ".png")
         throw InputError("--plot needs a name that ends in .png");
     for (const std::string& output : {options.csv, options.plot}) {
@@ -65,10 +66,14 @@ void compare(const Options& options) {
     }
     if (!options.csv.empty() && options.csv == options.plot) throw InputError("--csv and --plot need different names");
     Progress progress;
-    const std::optional<double> until =
-        options.steps ? static_cast<double>(*options.steps) * scene.keys().dt : options.until;
-    const auto rows = motes::compare(
-        scene, {options.race.integrators, until, options.threads, [&](double share) { progress.show(share); }});
+    CompareOptions how{.integrators = options.race.integrators,
+                       .until = options.until,
+                       .threads = options.threads,
+                       .on_progress = [&](double share) { progress.show(share); }};
+    if (options.steps)
+        how.until = (loaded.run ? loaded.run->time : 0) + static_cast<double>(*options.steps) * scene.keys().dt;
+    if (loaded.run) how.start = loaded.run->resume;
+    const auto rows = motes::compare(scene, how);
     progress.clear();
     if (options.csv != "-") options.json ? print_json(rows) : print_table(rows);
     std::fflush(stdout);  // which --csv may name too

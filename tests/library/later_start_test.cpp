@@ -1,7 +1,7 @@
 #include <complex>
 
 #include "analysis/monitor.hpp"
-#include "engine/history.hpp"
+#include "motes/checkpoint.hpp"
 #include "support.hpp"
 
 namespace motes {
@@ -11,20 +11,14 @@ constexpr Vec3 x0{1, -2, 0.5};
 constexpr Vec3 v0{0.3, 0.7, -1.1};
 
 Scene springs(std::size_t count) {
-    const Generator points = PointsGenerator({{"positions", std::vector(count, x0)}, {"velocity", v0}});
-    return scene_of("euler", 0.1, {points}, {formula("-x", "-y", "-z")});
+    const Generator hose = HoseGenerator({{"count", count}, {"position", x0}, {"velocity", v0}, {"lifespan", 100}});
+    return scene_of("euler", 0.1, {hose}, {formula("-x", "-y", "-z")});
 }
 
 /// Euler's steps multiply x + i v by 1 - i dt, and the true motion by exp(-i dt).
 double error_of_euler(const Vec3& x, const Vec3& v, int steps) {
     const std::complex<double> gap = std::pow(std::complex(1.0, -0.1), steps) - std::polar(1.0, -0.1 * steps);
     return glm::length(gap.real() * x - gap.imag() * v);
-}
-
-/// The same state with no past, as a checkpoint gives it.
-Simulation without_past(Simulation simulation) {
-    simulation.history() = History(simulation.state(), false);
-    return simulation;
 }
 
 double plotted_error(Monitor& monitor, const Timeline& timeline) {
@@ -36,7 +30,7 @@ double plotted_error(Monitor& monitor, const Timeline& timeline) {
 
 TEST(LivePlots, MeasureAResumedRunFromWhereItWasResumed) {
     for (const std::size_t count : {1, 3000}) {
-        Timeline timeline(without_past(after(springs(count), 2)));
+        Timeline timeline(parse_checkpoint(to_checkpoint(after(springs(count), 2))));
         const Particle start = timeline.simulation().particles()[0];
         timeline.step(15);
         Monitor monitor;

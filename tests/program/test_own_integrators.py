@@ -54,6 +54,13 @@ def test_compare_measures_the_scenes_own_too(cli):
     assert [orders[name] for name in ("Ralston's", "kutta", "rk4")] == pytest.approx([2, 3, 4], abs=0.15)
 
 
+def test_compare_goes_on_from_a_checkpoint(cli):
+    cli("run", "own.toml", "--until", 1, "--out", "half.motes")
+    result = cli("compare", "half.motes", "--integrators", "kutta", "--steps", 7, "--json")
+    row, = json.loads(result.stdout)["integrators"]
+    assert (row["force_evaluations"], row["order"]) == (21, pytest.approx(3, abs=0.15))
+
+
 def test_the_printed_scene_gives_the_same_particles(cli, rows, tmp_path):
     (tmp_path / "copy.toml").write_text(cli("check", "own.toml", "--integrator", "kutta", "--toml").stdout)
     assert rows("copy.toml") == rows("own.toml", "--integrator", "kutta")

@@ -1,5 +1,7 @@
 #include "viewer/panels/widgets.hpp"
 
+#include <algorithm>
+
 namespace motes {
 
 void tooltip(const std::string& text) {
@@ -85,10 +87,19 @@ bool integrator_combo(UiState& ui, System& system) {
 }
 
 Roster roster_of(UiState& ui) {
-    Roster roster(ui.application.document.scene());
+    // What the user's code brought stays on offer after it is unticked or replaced.
+    const auto remember = [&](const Integrator& own) {
+        if (!own.is_built_in() && std::ranges::count(ui.entrants, own) == 0) ui.entrants.push_back(own);
+    };
+    const Scene& scene = ui.application.document.scene();
     for (const IntegratorChoice& choice : ui.application.race().integrators) {
-        if (choice.integrator()) roster.add(*choice.integrator());
+        if (choice.integrator()) remember(*choice.integrator());
     }
+    for (const System& system : scene.systems) {
+        if (std::ranges::count(scene.integrators, system.integrator) == 0) remember(system.integrator);
+    }
+    Roster roster(scene);
+    for (const Integrator& own : ui.entrants) roster.add(own);
     return roster;
 }
 
