@@ -20,9 +20,9 @@ struct Halo : motes::LocalForceField<Halo> {
 int main() {
     motes::System system;
     system.generators.push_back(
-        motes::BoxGenerator({{"rate", 1500}, {"lifespan", 8}, {"size", 0.025}, {"color", {1, 0.7, 0.3}}}));
+        motes::BoxGenerator({.rate = 1500, .lifespan = 8, .size = 0.025, .color = {1, 0.7, 0.3}}));
     system.forces.emplace_back(Halo());
-    motes::Scene scene({{"title", "Halo"}});
+    motes::Scene scene({.title = "Halo"});
     scene.view.set("camera", {0, 9, 15});
     scene.systems.push_back(system);
     motes::show(scene);

@@ -6,7 +6,7 @@ int main() {
     motes::Scene scene;
     motes::System& system = scene.systems.emplace_back();
     system.integrator = motes::MidpointIntegrator();
-    system.generators.push_back(motes::HoseGenerator({{"count", 1}, {"velocity", {3, 10, 0}}}));
+    system.generators.push_back(motes::HoseGenerator({.count = 1, .velocity = {3, 10, 0}}));
     system.forces.emplace_back(motes::GravityForceField({0, -9.81, 0}));
 
     motes::Simulation simulation(scene);

@@ -21,7 +21,7 @@ public:
         ids_.reset();
         indices_.clear();
         if (!plan.traits.coupled || plan.is_as_written() || plan.optional.energy) return;
-        const double population = BirthSchedule::steady_population(plan.system(), plan.scene->real("duration")) +
+        const double population = BirthSchedule::steady_population(plan.system(), plan.scene->keys().duration) +
                                   static_cast<double>(schedule.emitted());
         if (population < fewest_others) return;
         interactions.follow(plan.forces(), plan.system());

@@ -45,8 +45,8 @@ ImplicitSolver<T>::ImplicitSolver(const Plan& plan, Workspace<T>& workspace)
     local_ = workspace.blocks();
     partial_sums_ = workspace.column();
     weights_ = workspace.column();
-    local_forces_vary_ = std::ranges::any_of(plan.forces(), [](const PreparedForce& term) {
-        return !term.traits.coupled && (term.traits.reads_position || term.traits.reads_velocity);
+    local_forces_vary_ = std::ranges::any_of(plan.forces(), [](const PreparedForce& prepared) {
+        return !prepared.traits.coupled && (prepared.traits.reads_position || prepared.traits.reads_velocity);
     });
 }
 

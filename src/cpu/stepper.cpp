@@ -28,8 +28,7 @@ Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interact
       stage_(workspace.state()),
       previous_(workspace.vectors()),
       shape_kinds_(shape_kinds_in(arguments.colliders)),
-      fused_(!plan.steps_together() && !plan.traits.reads_velocity && has_square<T>(plan.scene->real("dt")) &&
-             forces_.fuse()),
+      fused_(!plan.steps_together() && !plan.traits.reads_velocity && has_square<T>(plan.dt) && forces_.fuse()),
       keeps_old_state_(!arguments.colliders.empty() || plan.method() == Integrator::Method::adaptive),
       needs_lengths_(!plan.corrections.empty() || plan.method() != Integrator::Method::fixed_step) {
     for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,

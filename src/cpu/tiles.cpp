@@ -54,7 +54,7 @@ std::size_t tile_size(const Plan& plan) {
     const std::size_t columns =
         8 + 3 * stages + (plan.traits.reads_velocity || !plan.arguments.colliders.empty() ? 6 : 0);
     const bool typed = std::ranges::any_of(
-        plan.forces(), [](const PreparedForce& term) { return term.force->part_type().about.typed_formulas; });
+        plan.forces(), [](const PreparedForce& prepared) { return prepared.force->part_type().about.typed_formulas; });
     const std::size_t step = (typed ? formula_width : 4) * block_size<T>;
     return std::clamp(l1_cache_bytes() * 7 / 8 / (columns * sizeof(T)) / step * step, step, max_tile_size);
 }

@@ -80,7 +80,7 @@ void RunState::configure(std::shared_ptr<const Scene> scene) {
         bool on_gpu;
     };
     std::vector<Change> changes;
-    const bool reread = scene_ && !scene->same_identity(*scene_) && scene->get("title") == scene_->get("title");
+    const bool reread = scene_ && !scene->same_identity(*scene_) && scene->keys().title == scene_->keys().title;
     const auto forebears =
         forebears_of<System>(scene->systems, scene_ ? scene_->systems : std::span<const System>(), reread);
     for (std::size_t i = 0; i < scene->systems.size(); ++i) {
@@ -106,7 +106,7 @@ void RunState::configure(std::shared_ptr<const Scene> scene) {
     }
     engines_ = std::move(engines);
     scene_ = std::move(scene);
-    if (scene_->real("dt") != clock_.dt) clock_ = {time(), scene_->real("dt")};
+    if (scene_->keys().dt != clock_.dt) clock_ = {time(), scene_->keys().dt};
     for (std::size_t i = 0; i < engines_.size(); ++i) {
         do {
             engines_[i]->configure(changes[i].plan, time());

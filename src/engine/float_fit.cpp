@@ -78,7 +78,7 @@ std::shared_ptr<const Plan> probe_plan(System system, const Scene& whole, const 
     const auto plan = std::make_shared<Plan>(scene, 0, SimulationOptions{});
     // At rest their force is all rounding.
     std::erase_if(plan->arguments.forces,
-                  [](const PreparedForce& term) { return term.force->part_type().about.links_particles; });
+                  [](const PreparedForce& prepared) { return prepared.force->part_type().about.links_particles; });
     return plan;
 }
 

@@ -15,14 +15,14 @@ public:
     using In = Vectors<const T>;
     using Out = Vectors<T>;
 
-    ForceSum(std::span<const PreparedForce> terms, const Interactions& interactions, Workspace<T>& workspace,
+    ForceSum(std::span<const PreparedForce> forces, const Interactions& interactions, Workspace<T>& workspace,
              int threads)
         : kernel(kernels<T>()),
-          terms_(terms),
+          forces_(forces),
           interactions_(interactions),
           threads_(threads),
           unweighted_(workspace.vectors()) {
-        for (const PreparedForce& term : terms) (term.traits.coupled ? has_coupled_ : has_local_) = true;
+        for (const PreparedForce& prepared : forces) (prepared.traits.coupled ? has_coupled_ : has_local_) = true;
     }
 
     /// Points the tile at these particles. Time and age are left to the caller.
@@ -55,27 +55,28 @@ public:
     /// Prepares evaluate_fused(), if the first force is a built-in one that reads position. Returns whether it is.
     bool fuse() {
         const auto is_plain = [&](std::size_t i) {
-            return i < terms_.size() && terms_[i].weight.empty() && terms_[i].traits.reads_position &&
-                   is_built_in(*terms_[i].force) && terms_[i].force->type() == terms_[0].force->type();
+            return i < forces_.size() && forces_[i].weight.empty() && forces_[i].traits.reads_position &&
+                   is_built_in(*forces_[i].force) && forces_[i].force->type() == forces_[0].force->type();
         };
         if (!is_plain(0)) return false;
-        const auto index = find_kernel(kernel.forces, terms_[0].force->type());
+        const auto index = find_kernel(kernel.forces, forces_[0].force->type());
         if (!index) return false;
         fused_kernel_ = kernel.forces[*index].run_fused;
-        fused_terms_ = is_plain(1) ? 2 : 1;
+        fused_count_ = is_plain(1) ? 2 : 1;
         return true;
     }
 
-    bool is_wholly_fused() const { return fused_terms_ == terms_.size(); }
+    bool is_wholly_fused() const { return fused_count_ == forces_.size(); }
 
     /// The accelerations at stages of a tile, which is looking at `position`; that is filled only if need be. There can
     /// be several stages only if the sum is wholly fused.
     void evaluate_fused(std::span<const Weights<T>> stages, const Out* results, const StateColumns<const T>& from,
                         const StepLength<T>& h, Out position) const {
-        fused_kernel_({stages, results, from, h, tile, terms_[0].force->arguments().data(),
-                       fused_terms_ == 2 ? terms_[1].force->arguments().data() : nullptr,
+        fused_kernel_({stages, results, from, h, tile, forces_[0].force->arguments().data(),
+                       fused_count_ == 2 ? forces_[1].force->arguments().data() : nullptr,
                        is_wholly_fused() ? Out() : position});
-        for (const PreparedForce& term : terms_.subspan(fused_terms_)) ask(term, {tile, *results, true}, unweighted_);
+        for (const PreparedForce& prepared : forces_.subspan(fused_count_))
+            ask(prepared, {tile, *results, true}, unweighted_);
     }
 
     void evaluate_local(Quantity quantity, Out result, In dx = {}, In dv = {}) const {
@@ -89,10 +90,10 @@ public:
     }
 
     void evaluate_coupled(Quantity quantity, Out result, In dx, In dv, bool add = false) const {
-        for (const PreparedForce& term : terms_) {
-            if (!term.traits.coupled || !answers(term, quantity)) continue;
+        for (const PreparedForce& prepared : forces_) {
+            if (!prepared.traits.coupled || !answers(prepared, quantity)) continue;
             stop_if_abandoned();
-            ask(term, {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_);
+            ask(prepared, {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_);
         }
         if (!add) clear(result, tile.count);
     }
@@ -112,53 +113,53 @@ private:
     /// Waking threads costs more than a pass over a few chunks.
     int threads() const { return tile.count >= 2 * max_tile_size ? threads_ : 1; }
 
-    static bool answers(const PreparedForce& term, Quantity quantity) {
-        if (quantity == Quantity::own_derivative) return term.force->answers(quantity);
-        return quantity != Quantity::potential || term.traits.has_potential;
+    static bool answers(const PreparedForce& prepared, Quantity quantity) {
+        if (quantity == Quantity::own_derivative) return prepared.force->answers(quantity);
+        return quantity != Quantity::potential || prepared.traits.has_potential;
     }
 
-    void ask_unweighted(const PreparedForce& term, const Query<T>& query) const {
-        if (Interaction* interaction = term.traits.coupled ? interactions_.of(&term - terms_.data()) : nullptr)
+    void ask_unweighted(const PreparedForce& prepared, const Query<T>& query) const {
+        if (Interaction* interaction = prepared.traits.coupled ? interactions_.of(&prepared - forces_.data()) : nullptr)
             return interaction->evaluate(query);
-        if (query.quantity != Quantity::derivative) return term.force->evaluate(query);
+        if (query.quantity != Quantity::derivative) return prepared.force->evaluate(query);
         Query<T> timed = query;
-        timed.dt = term.dt;
-        term.force->answers(query.quantity) ? term.force->evaluate(timed)
-                                            : term.force->differentiate_numerically(timed);
+        timed.dt = prepared.dt;
+        prepared.force->answers(query.quantity) ? prepared.force->evaluate(timed)
+                                                : prepared.force->differentiate_numerically(timed);
     }
 
-    void ask(const PreparedForce& term, const Query<T>& query, Out unweighted) const {
-        if (term.weight.empty()) return ask_unweighted(term, query);
-        ask_unweighted(term, {query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads});
-        kernel.weigh(query, unweighted, term.weight.data());
+    void ask(const PreparedForce& prepared, const Query<T>& query, Out unweighted) const {
+        if (prepared.weight.empty()) return ask_unweighted(prepared, query);
+        ask_unweighted(prepared, {query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads});
+        kernel.weigh(query, unweighted, prepared.weight.data());
     }
 
     void sum_local(Query<T> query, Out unweighted) const {
-        for (const PreparedForce& term : terms_) {
-            if (term.traits.coupled || !answers(term, query.quantity)) continue;
-            ask(term, query, unweighted);
+        for (const PreparedForce& prepared : forces_) {
+            if (prepared.traits.coupled || !answers(prepared, query.quantity)) continue;
+            ask(prepared, query, unweighted);
             query.add = true;
         }
         if (!query.add) clear(query.result, query.tile.count);
     }
 
-    std::span<const PreparedForce> terms_;
+    std::span<const PreparedForce> forces_;
     const Interactions& interactions_;
     int threads_;
     const Abandonment* abandonment_ = Abandonment::current();
     Out unweighted_;
     void (*fused_kernel_)(const FusedStages<T>&) = nullptr;
-    std::size_t fused_terms_ = 0;
+    std::size_t fused_count_ = 0;
     bool has_local_ = false;
     bool has_coupled_ = false;
 };
 
 /// A sum over all of some particles as they are at `time`, for looking at their forces between steps.
 template <class T>
-ForceSum<T> forces_at(std::span<const PreparedForce> terms, const Interactions& interactions,
+ForceSum<T> forces_at(std::span<const PreparedForce> forces, const Interactions& interactions,
                       const Particles<T>& particles, double time, Workspace<T>& workspace, int threads) {
     workspace.reset(particles.count);
-    ForceSum<T> sum(terms, interactions, workspace, threads);
+    ForceSum<T> sum(forces, interactions, workspace, threads);
     sum.point_at(particles, 0, particles.count);
     const StateColumns<T> state = workspace.state();
     sum.kernel.copy(particles.count, sum.tile.position, state.x);

@@ -49,6 +49,7 @@ Selection sample_of(const System& system, std::size_t size, double duration) {
 Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, const SimulationOptions& options)
     : scene(std::move(whole_scene)),
       index(system_index),
+      dt(scene->keys().dt),
       in_float(scene->keys().precision == "float"),
       stream(mix_bits(scene->keys().seed << 32U | system().keys().stream.value_or(index))),
       // Float cannot tell a smaller error from its own rounding.
@@ -56,7 +57,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       abandoned(options.abandoned),
       course_dt(options.course_dt),
       kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->keys().duration) : Selection{}),
-      arguments(system(), scene->keys().dt, in_float) {
+      arguments(system(), dt, in_float) {
     stop_if_abandoned();
     optional.previous = options.keep_previous;
     optional.energy = system().keys().conserve_energy;
@@ -72,7 +73,6 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
 
 void Plan::hold(std::uint64_t id) {
     // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
-    const double dt = scene->keys().dt;
     const double frequency =
         (method() == Integrator::Method::implicit ? 30 : 0.22) / (dt / static_cast<double>(substeps));
     arguments.grab = arguments.local_forces().size();
@@ -113,9 +113,9 @@ bool Plan::forces_are_constant() const {
 bool Plan::limits_rebounds() const {
     // A bounce that is less elastic loses more than a stable step can add.
     const auto is_elastic = [](const Collider& collider) { return collider.keys<ContactKeys>().restitution > 0.8; };
-    const auto adds_no_energy = [](const PreparedForce& term) {
-        return term.traits.has_potential ||
-               (!term.traits.reads_position && !term.traits.reads_time && term.traits.symmetric);
+    const auto adds_no_energy = [](const PreparedForce& prepared) {
+        return prepared.traits.has_potential ||
+               (!prepared.traits.reads_position && !prepared.traits.reads_time && prepared.traits.symmetric);
     };
     return !forces_are_constant() && std::ranges::any_of(system().colliders, is_elastic) &&
            std::ranges::all_of(forces(), adds_no_energy);

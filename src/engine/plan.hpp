@@ -51,6 +51,7 @@ struct Plan {
 
     std::shared_ptr<const Scene> scene;
     std::size_t index;
+    double dt;  ///< The scene's step, in s.
     bool in_float;
     std::uint64_t stream;  ///< Stands for the seed and the system.
     std::size_t substeps = 1;

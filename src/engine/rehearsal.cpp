@@ -29,7 +29,7 @@ double spread_of(const Simulation& simulation) {
 Simulation start(const Scene& scene, System system, const Integrator& integrator, const Value& substeps) {
     system.integrator = integrator;
     system.set("substeps", substeps);
-    Scene alone({{"dt", scene.get("dt")}, {"precision", scene.get("precision")}});
+    Scene alone({.dt = scene.keys().dt, .precision = scene.keys().precision});
     alone.systems.push_back(std::move(system));
     return Simulation(std::move(alone), {.threads = 1});
 }

@@ -35,13 +35,13 @@ private:
 
 std::int64_t RunOptions::total_steps(const Simulation& simulation) const {
     if (steps) return *steps;
-    const double end = until.value_or(simulation.scene().real("duration"));
+    const double end = until.value_or(simulation.scene().keys().duration);
     const std::int64_t whole = simulation.steps_before(end);
     return whole + (simulation.needs_short_step(end) ? 1 : 0);
 }
 
 double run(Simulation& simulation, const RunOptions& options) {
-    const double end = options.until.value_or(simulation.scene().real("duration"));
+    const double end = options.until.value_or(simulation.scene().keys().duration);
     const std::int64_t whole = options.steps ? *options.steps : simulation.steps_before(end);
     const std::int64_t total = options.total_steps(simulation);
     const double length = total == whole ? static_cast<double>(total) : (end - simulation.time()) / simulation.dt();

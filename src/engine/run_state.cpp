@@ -18,13 +18,13 @@ bool needs_attempts(const std::unique_ptr<Engine>& engine) { return engine->plan
 }  // namespace
 
 RunState::RunState(std::shared_ptr<const Scene> scene, SimulationOptions options)
-    : options_(std::move(options)), clock_(0, scene->real("dt")) {
+    : options_(std::move(options)), clock_(0, scene->keys().dt) {
     options_.threads = thread_count(options_.threads);
     carry_out(command::Edit{std::move(scene)});
 }
 
 RunState::RunState(std::shared_ptr<const Scene> scene, SimulationOptions options, Archive& archive)
-    : scene_(std::move(scene)), options_(std::move(options)), clock_(0, scene_->real("dt")) {
+    : scene_(std::move(scene)), options_(std::move(options)), clock_(0, scene_->keys().dt) {
     options_.threads = thread_count(options_.threads);
     scene_->validate();
     restore(archive);

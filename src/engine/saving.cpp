@@ -53,7 +53,7 @@ void check(const Archive& archive, const Particles<T>& particles, const SystemSt
     archive.require(particles.optional.energy == plan.optional.energy, "list of columns");
     const std::size_t generators = plan.system().generators.size();
     const std::uint32_t emitted = state.schedule.emitted() > 0 ? no_generator : limits::generators;
-    const double latest = state.time + plan.scene->real("dt");
+    const double latest = state.time + plan.dt;
     bool valid = true;
     for (std::size_t i = 0; i < particles.count; ++i) {
         const std::uint32_t generator = generator_of(particles.style[i]);

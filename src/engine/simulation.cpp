@@ -158,7 +158,7 @@ std::string Simulation::explain(const Failure& failure) const {
     if (failure.particle) text += fmt::format(", particle {}", *failure.particle);
     text += fmt::format(": {}.", failure.cause);
     if (failure.out_of_room) return text;
-    if (scene().text("precision") == "float") text += " If its numbers only outgrew float, use precision \"double\".";
+    if (scene().keys().precision == "float") text += " If its numbers only outgrew float, use precision \"double\".";
     if (!failure.particle) return text;
     const double limit = stable_step(failure.system);
     const double step = dt() / static_cast<double>(substeps(failure.system));

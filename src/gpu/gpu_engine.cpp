@@ -44,37 +44,35 @@ public:
         settle();
         store_.clear(store_.layout());
         resumption_.reset();
-        state_.failure = {
-            plan_ ? plan_->index : 0, state_.time, {}, "it made room for a run that could not start", true};
+        state_.failure = {plan_ ? plan_->index : 0, time(), {}, "it made room for a run that could not start", true};
     }
 
     void advance(const Clock& start, std::int64_t steps) override {
         const gl::Current current(backend_->context);
         const Abandonment abandonment(plan_->abandoned);
         settle();
-        for (Clock clock = start; steps > 0 && !state_.failure;) {
+        for (Clock clock = start; steps > 0 && !failure();) {
             // Slots that die in a launch are free only after it, so its births are kept to a small share of the whole.
             const double births = state_.schedule.births_per_step(*plan_, clock.time(), clock.dt);
             const double affordable = std::max(4096.0, static_cast<double>(count()) / 32) / births;
             const std::size_t most = std::min({static_cast<std::size_t>(steps), Launch::most_steps,
                                                launcher_.most_substeps(slots()) / plan_->substeps});
-            const auto batch =
+            const auto stride =
                 static_cast<std::int64_t>(std::max(std::min(affordable, static_cast<double>(most)), 1.0));
-            take_steps(clock, batch);
-            clock.ticks += batch;
-            steps -= batch;
+            take_steps(clock, stride);
+            clock.ticks += stride;
+            steps -= stride;
             if (steps > 0 || !backend_->reads_late) settle();
         }
-        if (state_.failure) return;
-        guard_memory(state_.time,
-                     [&] { backend_->reads_late ? store_.prefetch(state_.time) : store_.forget_samples(); });
+        if (failure()) return;
+        guard_memory(time(), [&] { backend_->reads_late ? store_.prefetch(state_.time) : store_.forget_samples(); });
     }
 
     void settle() override {
         const std::optional<Launch>& pending = launcher_.pending();
         if (!pending) return;
         const gl::Current current(backend_->context);
-        guard_memory(state_.time, [&, clock = pending->clock] {
+        guard_memory(time(), [&, clock = pending->clock] {
             const Launcher::Outcome outcome = launcher_.finish(*backend_, store_.blocks());
             state_.particle_steps -= outcome.steps_after_death;
             if (outcome.repeated) store_.note_change();
@@ -91,13 +89,13 @@ public:
         const gl::Current current(backend_->context);
         if (const auto last = backend_->reads_late ? store_.last_of(selection) : std::nullopt) return *last;
         settle();
-        return store_.select(selection, state_.time);
+        return store_.select(selection, time());
     }
 
     void for_each_piece(const std::function<void(const ParticleView&)>& visit) override {
         const gl::Current current(backend_->context);
         settle();
-        store_.for_each_piece([&](const Particles<float>& piece) { visit({piece, state_.time}); });
+        store_.for_each_piece([&](const Particles<float>& piece) { visit({piece, time()}); });
     }
 
 private:
@@ -135,7 +133,7 @@ private:
                 static_cast<double>(steps) * static_cast<double>(count()) - steps_before_birth(clock);
             for (std::size_t first = 0, end = 0; first < plan_->substeps; first = end) {
                 settle();
-                if (state_.failure) break;
+                if (failure()) break;
                 if (first > 0 && backend_->during_long_step) backend_->during_long_step();
                 stop_if_abandoned();
                 end = steps > 1 ? plan_->substeps : std::min(first + launcher_.most_substeps(slots()), plan_->substeps);
@@ -206,7 +204,7 @@ private:
         // They go into slots that have never been used, so those of the dead are won back now and then.
         if (slots() > 2 * count() + 4096) reload([](Particles<float>& /*all*/) {});
         mortal_ |= std::ranges::any_of(births_.runs, &BirthRun::is_given_mortal);
-        prepare({time(), plan_->scene->real("dt")});
+        prepare({time(), plan_->dt});
         give_birth();
     }
 
@@ -224,7 +222,7 @@ private:
         const bool renumbered = renumbers(new_indices, before);
         mortal_ |= plan_->mortal || renumbered;
 
-        const Clock now(state_.time, plan_->scene->real("dt"));
+        const Clock now(time(), plan_->dt);
         if (renumbered) backend_->programs.use("renumber.comp", store_.layout().defines());
         prepare(now);
         if (renumbered) renumber(new_indices);
@@ -261,7 +259,7 @@ private:
         place_listed(particles, 0, plan_->system(), run, threads_);
         std::iota(particles.id.begin(), particles.id.end(), first_id);
         start_optional_columns(particles, particles.optional, 0);
-        store_.append({particles, state_.time}, threads_);
+        store_.append({particles, time()}, threads_);
     }
 
     /// Ids count on from `first_id`, or by `ranks` where the births of several generators interleave.
