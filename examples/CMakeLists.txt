@@ -14,7 +14,7 @@ add_executable(no_window no_window.cpp)
 target_link_libraries(no_window PRIVATE motes::motes)
 
 if(TARGET motes::viewer)
-    foreach(example assignment custom_force)
+    foreach(example assignment custom_force sketch)
         add_executable(${example} ${example}.cpp)
         target_link_libraries(${example} PRIVATE motes::viewer)
     endforeach()
