@@ -4,9 +4,12 @@
 
 #include <fstream>
 #include <glm/geometric.hpp>
+#include <map>
+#include <optional>
 #include <sstream>
 
 #include "gl/headless.hpp"
+#include "motes/checkpoint.hpp"
 #include "motes/motes.hpp"
 #include "render/renderer.hpp"
 #include "viewer/host.hpp"
@@ -51,6 +54,76 @@ void own_force(const Scene& scene, const Texts& arguments) {
     Scene changed = scene;
     changed.systems[0].forces = {OwnSpring()};
     steady(changed, arguments);
+}
+
+/// With a fixed half step it is no tableau, and runs as written.
+struct OwnRk4 : Integrator {
+    std::optional<double> half_step;
+
+    State step(State s, double t, double h, const Acceleration& a) const override {
+        const double half = half_step.value_or(h / 2);
+        const State k1 = slope(s, t, a);
+        const State k2 = slope(s + half * k1, t + half, a);
+        const State k3 = slope(s + half * k2, t + half, a);
+        const State k4 = slope(s + h * k3, t + h, a);
+        return s + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4);
+    }
+};
+
+/// "traced" or "as_written", and the steps.
+void own_integrator(const Scene& scene, const Texts& arguments) {
+    OwnRk4 own;
+    if (arguments.at(0) == "as_written") own.half_step = scene.real("dt") / 2;
+    Scene changed = scene;
+    changed.systems[0].integrator = own;
+    if ((changed.systems[0].integrator.method == Integrator::Method::as_written) != own.half_step.has_value())
+        throw RunError("the integrator would not run " + arguments[0]);
+    steady(changed, {"0", arguments.at(1)});
+}
+
+/// 100,000 particles in so many calls, and the step after them, in case that is where they cost.
+void emit(const Scene& scene, const Texts& arguments) {
+    const int calls = std::stoi(arguments.at(0));
+    const NewParticles batch{.positions = std::vector(100'000 / calls, Vec3(1, 2, 3)), .velocities = {{0, 1, 0}}};
+    Simulation simulation(scene);
+    simulation.run_until(4);
+    const double seconds = timed([&] {
+        for (int call = 0; call < calls; ++call) simulation.emit(batch);
+        simulation.step();
+    });
+    print(seconds, simulation);
+}
+
+/// Sixty steps, each after a move of gravity's "slider", of the "pointer", or of "nothing".
+void drag(const Scene& scene, const Texts& arguments) {
+    const std::string& moved = arguments.at(0);
+    Simulation simulation(scene);
+    simulation.step(std::stoi(arguments.at(1)));
+    const double seconds = timed([&] {
+        for (int frame = 1; frame <= 60; ++frame) {
+            if (moved == "pointer") simulation.apply(command::MovePointer{{0.01 * frame, 0, 0}});
+            if (moved == "slider") {
+                const auto edited = std::make_shared<Scene>(simulation.scene());
+                edited->systems[0].forces[0]->set("acceleration", Vec3(0, -9.81 + 0.001 * frame, 0));
+                simulation.apply(command::Edit{edited});
+            }
+            simulation.step();
+        }
+    });
+    print(seconds, simulation);
+}
+
+void checkpoint(const Scene& scene, const Texts& arguments) {
+    const std::filesystem::path path = arguments.at(0);
+    Simulation simulation(scene);
+    simulation.run_until(4);
+    const double saving = timed([&] { save_checkpoint(simulation, path); });
+    const Stopwatch stopwatch;
+    const Simulation opened = load_checkpoint(path);
+    const double opening = stopwatch.seconds();
+    if (opened.hash() != simulation.hash()) throw RunError("the checkpoint opened as another state");
+    print(saving, opened, fmt::format(", \"opening\": {}, \"bytes\": {}", opening, std::filesystem::file_size(path)));
+    std::filesystem::remove(path);
 }
 
 void memory(const Scene& scene, const Texts& /*arguments*/) {
@@ -227,9 +300,20 @@ void frames(const Scene& scene, const Texts& arguments) {
 int main(int argc, char** argv) {
     using namespace motes;
     try {
-        const std::map<std::string, void (*)(const Scene&, const Texts&)> tasks{
-            {"steady", steady}, {"own_force", own_force}, {"memory", memory}, {"sheet", sheet}, {"race", race},
-            {"seek", seek},     {"export", export_once},  {"gpu", gpu},       {"draw", draw},   {"frames", frames}};
+        const std::map<std::string, void (*)(const Scene&, const Texts&)> tasks{{"steady", steady},
+                                                                                {"own_force", own_force},
+                                                                                {"memory", memory},
+                                                                                {"sheet", sheet},
+                                                                                {"race", race},
+                                                                                {"seek", seek},
+                                                                                {"export", export_once},
+                                                                                {"gpu", gpu},
+                                                                                {"draw", draw},
+                                                                                {"frames", frames},
+                                                                                {"own_integrator", own_integrator},
+                                                                                {"emit", emit},
+                                                                                {"drag", drag},
+                                                                                {"checkpoint", checkpoint}};
         if (argc < 3) throw InputError("usage: motes_bench TASK SCENE [ARGUMENTS]");
         tasks.at(argv[1])(load_scene(argv[2]).scene, {argv + 3, argv + argc});
     } catch (const std::exception& error) {

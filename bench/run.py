@@ -18,6 +18,12 @@ def python_peer(name: str, count: int, steps: int, threads: int) -> Job:
     return lambda: timing_of([python, ROOT / "bench/peers/python_peers.py", name, count, steps], threads)
 
 
+def compare(case: str, ours: Job, name: str, plain: Job, target: str) -> None:
+    with_it, without = best(ours, plain)
+    row(case, milliseconds(with_it), f"{name} {milliseconds(without)}", with_it.seconds / without.seconds, target,
+        with_it.hash)
+
+
 def stars() -> None:
     heading("Stars and fall, in particle-steps a second")
     for threads in THREADS:
@@ -38,11 +44,6 @@ def stars() -> None:
 def costs() -> None:
     heading("What features cost, on 1,000,000 particles (the ratio is of times)")
     count = 10**6
-
-    def compare(case: str, ours: Job, name: str, plain: Job, target: str) -> None:
-        with_it, without = best(ours, plain)
-        row(case, milliseconds(with_it), f"{name} {milliseconds(without)}", with_it.seconds / without.seconds, target,
-            with_it.hash)
 
     for name, integrator, forces in (("stars", "rk4", w.STAR_FORCES), ("fall", "euler", w.GRAVITY)):
         for spread in (0, 0.5):
@@ -115,10 +116,40 @@ def laboratory() -> None:
             f"peak {seek.figures['megabytes']:.0f} MB", 1000 * seek.seconds, "<= 100", seek.hash)
 
 
+def own() -> None:
+    heading("An RK4 of your own, on 100,000 stars (the ratio is of times)")
+    scene = w.stars(10**5)
+    for way, steps, target in (("traced", 3200, "<= 1.05"), ("as_written", 32, "")):
+        compare(f"in C++, {way}", library("own_integrator", scene, way, steps), "built in",
+                library("steady", scene, 0, steps), target)
+        compare(f"in Python, {way}", from_python(way, scene_file(scene), steps), "built in",
+                from_python("built_in", scene_file(scene), steps), target)
+    compare("as a scene's tableau", motes(w.cloud(10**5, "typed", w.STAR_FORCES + w.TYPED_RK4), 3200), "built in",
+            motes(scene, 3200), "<= 1.05")
+
+
+def live() -> None:
+    heading("Changing a running simulation (the ratio is of times)")
+    compare("200,000 stars with one spring", motes(w.stars(200_000) + w.ONE_SPRING, 320), "none",
+            motes(w.stars(200_000), 320), "")
+    fountain = w.fountain(10**6)
+    compare("fountain 1,000,000: 1,000 calls of emit, of 100 each, and a step", library("emit", fountain, 1000),
+            "one call", library("emit", fountain, 1), "")
+    cloth = w.sheet(256, 'integrator = "symplectic_euler"\nsubsteps = 10', dt=1e-5)
+    for name, scene, warm_up in (("fountain 1,000,000", fountain, 200), ("sheet 256, 10 substeps", cloth, 1)):
+        for moved in ("slider", "pointer"):
+            compare(f"{name}: 60 steps as the {moved} moves", library("drag", scene + w.POINTER, moved, warm_up),
+                    "still", library("drag", scene + w.POINTER, "nothing", warm_up), "<= 1.1")
+    saved, = best(library("checkpoint", fountain, f"{SCRATCH.name}/run.motes"))
+    for name, seconds in (("saving", saved.seconds), ("opening", saved.figures["opening"])):
+        row(f"fountain 1,000,000: {name} a checkpoint of {saved.figures['bytes'] / 1e6:.0f} MB",
+            f"{1000 * seconds:.3g} ms", "", float("nan"), "", saved.hash)
+
+
 def python() -> None:
     heading("Python and export")
     scene = w.stars(10**6)
-    ours, native = best(from_python("step", scene_file(scene), 300), motes(scene, 300))
+    ours, native = best(from_python("built_in", scene_file(scene), 300), motes(scene, 300))
     row("stars 1,000,000 from Python (ratio of times)", milliseconds(ours), f"C++ {milliseconds(native)}",
         ours.seconds / native.seconds, "<= 1.05", ours.hash)
     callback, = best(from_python("callback", 10**5, 100))
@@ -137,7 +168,7 @@ def python() -> None:
 
 SECTIONS: dict[str, Callable[[], None]] = {
     section.__name__: section
-    for section in (stars, costs, coupled, gpu, laboratory, python, window.viewer, survey)}
+    for section in (stars, costs, coupled, gpu, laboratory, own, live, python, window.viewer, survey)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

@@ -20,6 +20,9 @@ acceleration = ["-gm*(x-10)/{NEAR} - gm*(x+10)/{FAR}", "-gm*y/{NEAR} - gm*y/{FAR
 GRAVITY = '[[system.force]]\ntype = "gravity"\n'
 DRAG = '[[system.force]]\ntype = "drag"\nlinear = 0.1\n'
 FLOOR = '[[system.collider]]\ntype = "plane"\nrestitution = 0.6\n'
+ONE_SPRING = '[[system.force]]\ntype = "springs"\npairs = [[0, 1]]\n'
+POINTER = '[[system.force]]\ntype = "attractor"\nstrength = 0.01\nsoftening = 1\nfollow_pointer = true\n'
+TYPED_RK4 = f'[[integrator]]\nname = "typed"\na = [[0.5], [0, 0.5], [0, 0, 1]]\nb = {[1 / 6, 1 / 3, 1 / 3, 1 / 6]}\n'
 
 
 def cloud(count: int, integrator: str, forces: str, lifespan: float = 0, spread: float = 0) -> str:
@@ -83,8 +86,8 @@ softening = 0.01
 """
 
 
-def sheet(side: int, settings: str) -> str:
-    return f"""dt = {1 / 60}
+def sheet(side: int, settings: str, dt: float = 1 / 60) -> str:
+    return f"""dt = {dt}
 [[system]]
 {settings}
 [[system.generator]]
