@@ -73,7 +73,7 @@ struct OwnRk4 : Integrator {
 /// "traced" or "as_written", and the steps.
 void own_integrator(const Scene& scene, const Texts& arguments) {
     OwnRk4 own;
-    if (arguments.at(0) == "as_written") own.half_step = scene.real("dt") / 2;
+    if (arguments.at(0) == "as_written") own.half_step = scene.keys().dt / 2;
     Scene changed = scene;
     changed.systems[0].integrator = own;
     if ((changed.systems[0].integrator.method == Integrator::Method::as_written) != own.half_step.has_value())
