@@ -1,14 +1,15 @@
 // A sketch: sparks pour from the pointer, under controls of your own.
 #include <imgui.h>
 
+#include <motes/motes.hpp>
 #include <motes/viewer.hpp>
 #include <random>
 
 using motes::Vec3;
 
 int main() {
-    motes::Scene scene({{"title", "Sparks"}, {"description", "Move the pointer over the picture."}});
-    scene.view.set("height", 10);
+    motes::Scene scene({.title = "Sparks", .description = "Move the pointer over the picture."});
+    scene.view = motes::View({.height = 10});
     scene.systems.emplace_back().forces.emplace_back(motes::GravityForceField());
     motes::Simulation simulation(scene);
 
@@ -31,9 +32,7 @@ int main() {
         ImGui::ColorEdit3("colour", color);
         if (ImGui::SliderFloat("gravity", &gravity, -20, 20)) {
             auto edited = std::make_shared<motes::Scene>(now.scene());
-            for (motes::Force& force : edited->systems[0].forces) {
-                if (force->type() == "gravity") force->set("acceleration", {0, -gravity, 0});
-            }
+            edited->systems[0].forces[0]->set("acceleration", {0, -gravity, 0});
             now.apply(motes::command::Edit{edited});
         }
     };

@@ -139,7 +139,8 @@ void Application::tell(std::string text) {
 void Application::tell_all(const Texts& lines) { tell(fmt::format("{}", fmt::join(lines, "\n"))); }
 
 double Application::steps_per_second() const {
-    return std::min(view.has("refresh") ? 1 / view.real("refresh") : view.real("speed") / reply().frame.dt, 1e12);
+    const ViewKeys keys = view.keys();
+    return std::min(keys.refresh ? 1 / *keys.refresh : keys.speed / reply().frame.dt, 1e12);
 }
 
 void Application::submit(std::int64_t steps) {
@@ -266,7 +267,9 @@ void Application::set_race(const Race& race) {
     same_runners.side_by_side = race_.side_by_side;
     const bool restarts = same_runners != race_;
     if (race.integrators.empty() != race_.integrators.empty()) {
-        view.set("color_by", race.integrators.empty() ? document.scene().view.get("color_by") : "integrator");
+        ViewKeys keys = view.keys();
+        keys.color_by = race.integrators.empty() ? document.scene().view.keys().color_by : "integrator";
+        view.set_keys(keys);
     }
     race_ = race;
     if (restarts) restart();

@@ -22,6 +22,7 @@ Document::Document(const LoadedScene& loaded, std::function<void(Scene&)> option
 Document::Document(const LoadedScene& loaded, std::function<void(Scene&)> options, Stamp stamp)
     : draft(loaded.scene),
       path_(loaded.path),
+      path_is_checkpoint_(loaded.run.has_value()),
       options_(std::move(options)),
       saved_(loaded.scene),
       known_stamp_(std::move(stamp)) {
@@ -74,9 +75,14 @@ void Document::redo() {
     if (can_redo()) go_to(position_ + 1);
 }
 
+bool Document::is_own_checkpoint(const fs::path& path) const {
+    std::error_code ignored;
+    return path_is_checkpoint_ && fs::equivalent(path, path_, ignored);
+}
+
 std::string Document::question_before_saving(const fs::path& path) const {
     std::error_code ignored;
-    if (extension_of(path) != ".toml") return {};  // save() refuses it
+    if (extension_of(path) != ".toml" || is_own_checkpoint(path)) return {};  // save() refuses it
     if (!fs::exists(fs::symlink_status(path, ignored))) return {};
     if (!fs::equivalent(path, path_, ignored)) return fmt::format("{} exists. Replace it?", path.string());
     if (stamp_of(path_) != known_stamp_) return fmt::format("{} has changed on disk. Replace it?", path.string());
@@ -85,6 +91,8 @@ std::string Document::question_before_saving(const fs::path& path) const {
 }
 
 void Document::save(const fs::path& path, const SaveExtras& extras) {
+    if (is_own_checkpoint(path))
+        throw InputError(fmt::format("{} is the checkpoint; save its scene as a new .toml file", path.string()));
     Version next{scene(), extras.options ? scene() : own_scene()};
     if (extras.camera) {
         extras.camera->store(next.shown.view);
@@ -93,6 +101,7 @@ void Document::save(const fs::path& path, const SaveExtras& extras) {
     next.own.validate();  // an edit may fit only together with an option
     save_scene(next.own, path);
     path_ = path;
+    path_is_checkpoint_ = false;
     if (extras.options) options_ = {};
     saved_ = next.own;
     end_gesture();

@@ -45,6 +45,7 @@ public:
 
     /// What saving there would destroy, as a question; or nothing.
     std::string question_before_saving(const std::filesystem::path& path) const;
+    /// Throws InputError unless the path ends in .toml, and is not the checkpoint that the scene came from.
     void save(const std::filesystem::path& path, const SaveExtras& extras = {});
 
     /// True once for each change of the file on disk, when it has stopped changing.
@@ -56,9 +57,11 @@ private:
         Scene own;
     };
     void add(Version version, std::size_t after);
+    bool is_own_checkpoint(const std::filesystem::path& path) const;
     void go_to(std::size_t position);
 
     std::filesystem::path path_;
+    bool path_is_checkpoint_;
     std::function<void(Scene&)> options_;
     std::vector<Version> history_;
     std::size_t position_ = 0;

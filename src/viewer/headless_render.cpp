@@ -50,7 +50,7 @@ Trails trails_so_far(const Simulation& simulation) {
     double length = 0;
     double work = 0;
     for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
-        length = std::max(length, simulation.scene().systems[i].real("trail"));
+        length = std::max(length, simulation.scene().systems[i].keys().trail);
         work += simulation.engine(i).particle_steps() * static_cast<double>(simulation.substeps(i));
     }
     Trails trails;
@@ -80,7 +80,7 @@ Image draw_run(Canvas& canvas, Simulation& simulation, Trails trails, const Rend
                const Output& output, const OnPicture& on_picture) {
     if (options.on_start) options.on_start(simulation);
     const View& view = simulation.scene().view;
-    const bool frames_the_end = output.cadence.every == 0 && !view.has("camera") && !view.has("height");
+    const bool frames_the_end = output.cadence.every == 0 && !view.keys().camera && !view.keys().height;
     Camera camera = frames_the_end ? Camera(view) : first_camera(simulation);
     trails.record(simulation);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/history.hpp"
 #include "io/files.hpp"
 #include "motes/checkpoint.hpp"
 #include "viewer/finally.hpp"
@@ -41,6 +42,7 @@ void Host::lend(const std::function<void(Simulation&)>& work) {
     try_finally([&] { work(lent); },
                 [&] {
                     if (lent.options().backend != backend) lent = Simulation(lent, options_for(lent.scene()));
+                    lent.history().keep_snapshots();
                     note_gpu_use();
                 });
 }

@@ -41,7 +41,7 @@ void OffscreenRenderer::overlay(const gl::Viewport& viewport, float scale, const
 Image OffscreenRenderer::photograph(const Frame& frame, const Camera& camera, glm::ivec2 size, std::size_t panes) {
     const gl::Viewport viewport = clear(size);
     // The plain look is measured in pixels, and holds nothing that the course's own pictures do not.
-    const bool plain = frame.view.text("look") == "plain";
+    const bool plain = frame.view.keys().look == "plain";
     const float scale = plain ? 1 : std::clamp(static_cast<float>(std::min(size.x, size.y)) / 800, 1.0F, 6.0F);
     renderer_.draw(frame, camera, viewport, scale, panes);
     if (panes > 1 || (!plain && needs_legend(frame))) {

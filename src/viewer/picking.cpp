@@ -26,7 +26,7 @@ std::optional<std::pair<Pick, Particle>> pick_particle(const Simulation& simulat
     for (std::size_t system = probe.first_system;
          system < std::min(probe.end_system, simulation.scene().systems.size()); ++system) {
         Engine& engine = simulation.engine(system);
-        const double drawn_size = engine.plan().system().real("drawn_size");
+        const double drawn_size = engine.plan().system().keys().drawn_size;
         // A surface has no gaps between its particles to click through.
         const double reach = engine.topology()->triangles.empty() ? margin : 3 * margin;
         engine.settle();

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "generators/points.hpp"
 #include "motes/viewer.hpp"
 #include "render/camera.hpp"
 #include "render/colors.hpp"
@@ -40,8 +42,8 @@ Bounds bulk_of(std::span<const Vec3> points) {
 }
 
 /// Flat for points in a plane z = constant.
-void frame(View& view, std::span<const Vec3> points, const Bounds& bulk, double radius) {
-    if (bulk.low.z == bulk.high.z) view.set("height", 1);
+View view_of(std::span<const Vec3> points, const Bounds& bulk, double radius) {
+    View view({.height = bulk.low.z == bulk.high.z ? std::optional(1.0) : std::nullopt, .bloom = 0});
     Camera camera(view);
     camera.fit({bulk.low - radius, bulk.high + radius});
     // Perspective may still push the nearest out of the picture.
@@ -53,6 +55,7 @@ void frame(View& view, std::span<const Vec3> points, const Bounds& bulk, double 
         while (glm::clamp(point, bulk.low, bulk.high) == point && !is_seen(point)) camera.zoom(1.03);
     }
     camera.store(view);
+    return view;
 }
 
 template <class Row>
@@ -63,7 +66,7 @@ std::vector<Row> one_for_each(const char* name, const std::vector<Row>& rows, st
 }
 
 /// A value that is not finite is grey.
-std::vector<Vec3> colors_by(const std::vector<double>& values, const View& view, std::string& description) {
+std::vector<Vec3> colors_by(const std::vector<double>& values, Texts& remarks) {
     double low = forever;
     double high = -forever;
     for (const double value : values) {
@@ -71,8 +74,8 @@ std::vector<Vec3> colors_by(const std::vector<double>& values, const View& view,
         low = std::min(low, value);
         high = std::max(high, value);
     }
-    if (low < high) description += fmt::format("Colour runs from violet at {:.6g} to yellow at {:.6g}. ", low, high);
-    const ColorMap& map = color_map(view);
+    if (low < high) remarks.push_back(fmt::format("Colour runs from violet at {:.6g} to yellow at {:.6g}.", low, high));
+    const ColorMap& map = color_map(View());
     std::vector<Vec3> colors;
     for (const double value : values) {
         const double share = low < high ? (value - low) / (high - low) : 0.5;
@@ -91,11 +94,10 @@ Scene scene_of_points(std::span<const Vec3> points, const PointStyle& style) {
         if (!std::isfinite(points[i].x + points[i].y + points[i].z))
             throw InputError(fmt::format("point {} is not finite", i));
     }
-    Scene scene({{"title", "Points"}});
-    std::string description;
-    const std::vector<Vec3> colors =
-        style.values.empty() ? one_for_each("colours", style.colors, points.size())
-                             : colors_by(one_for_each("values", style.values, points.size()), scene.view, description);
+    Texts remarks;
+    const std::vector<Vec3> colors = style.values.empty()
+                                         ? one_for_each("colours", style.colors, points.size())
+                                         : colors_by(one_for_each("values", style.values, points.size()), remarks);
     std::vector<double> sizes = one_for_each("sizes", style.sizes, points.size());
 
     // Pictures are drawn in float, which has seven digits and squares lengths.
@@ -107,27 +109,31 @@ Scene scene_of_points(std::span<const Vec3> points, const PointStyle& style) {
     if (!std::isfinite(width)) throw InputError("the points are too far apart, or a size is not finite");
     const Vec3 origin = glm::length(middle / width) > 100 ? middle : Vec3(0);
     const double unit = width < 1e-6 || width > 1e9 ? std::pow(10, std::floor(std::log10(width))) : 1;
-    if (origin != Vec3(0)) description += fmt::format("The origin is at {}, {}, {}. ", origin.x, origin.y, origin.z);
-    if (unit != 1) description += fmt::format("Lengths are in units of {:g}. ", unit);
+    if (origin != Vec3(0)) remarks.push_back(fmt::format("The origin is at {}, {}, {}.", origin.x, origin.y, origin.z));
+    if (unit != 1) remarks.push_back(fmt::format("Lengths are in units of {:g}.", unit));
     std::vector<Vec3> positions;
     for (const Vec3& point : points) positions.push_back((point - origin) / unit);
     for (double& size : sizes) size /= unit;
 
     // Seen from any side, this many points cover about a fifth of the square that they span.
     const double size = width / unit * std::min(0.25 / std::sqrt(static_cast<double>(points.size())), 0.02);
-    Generator generator("points", {{"positions", positions}, {"color", {0.45, 0.72, 1}}});
-    if (!colors.empty()) generator.set("colors", colors);
-    sizes.empty() ? generator.set("size", size) : generator.set("sizes", List(std::move(sizes)));
-    const bool as_balls = points.size() <= most_balls || !style.sizes.empty();
-    System& system = scene.systems.emplace_back(Assignments{{"shape", as_balls ? "sphere" : "soft"}});
-    if (!as_balls) system.set("brightness", 4);
-    system.generators.push_back(std::move(generator));
+    PointsKeys keys{.positions = positions, .color = {0.45, 0.72, 1}};
+    if (!colors.empty()) keys.colors = colors;
+    if (sizes.empty()) {
+        keys.size = size;
+    } else {
+        keys.sizes = sizes;
+    }
+    const bool as_balls = points.size() <= most_balls || !sizes.empty();
+    System system({.shape = as_balls ? "sphere" : "soft", .brightness = as_balls ? 1.0 : 4.0});
+    system.generators.push_back(PointsGenerator(keys));
 
-    frame(scene.view, positions, {(bulk.low - origin) / unit, (bulk.high - origin) / unit},
-          style.sizes.empty() ? size : largest_size / unit);
-    scene.view.set("bloom", 0);
-    scene.set("description", description.substr(0, description.size() - 1));
-    scene.set("duration", scene.get("dt"));
+    // Nothing moves, so one step is the whole run.
+    Scene scene(
+        {.title = "Points", .description = fmt::format("{}", fmt::join(remarks, " ")), .duration = SceneKeys().dt});
+    scene.systems.push_back(std::move(system));
+    scene.view = view_of(positions, {(bulk.low - origin) / unit, (bulk.high - origin) / unit},
+                         sizes.empty() ? size : largest_size / unit);
     scene.validate();
     return scene;
 }

@@ -15,7 +15,7 @@ void write_state_file(const UiState& ui, const std::filesystem::path& path) {
     const auto box = [](const Rectangle& r) { return json{r.corner.x, r.corner.y, r.size.x, r.size.y}; };
     View view = application.view;
     application.camera.store(view);
-    json state{{"title", application.document.scene().text("title")},
+    json state{{"title", application.document.scene().keys().title},
                {"frames", ui.frames},
                {"frame_seconds", ui.frame_seconds},
                {"stepping_seconds", reply.stepping_seconds},
@@ -29,8 +29,8 @@ void write_state_file(const UiState& ui, const std::filesystem::path& path) {
                {"particles", reply.particles},
                {"systems", reply.frame.layers.size()},
                {"hash", fmt::format("{:016x}", reply.hash)},
-               {"camera", triple(view.vector("camera"))},
-               {"target", triple(view.vector("target"))},
+               {"camera", triple(*view.keys().camera)},
+               {"target", triple(view.keys().target)},
                {"picked", application.pick ? json{application.pick->system, application.pick->id} : json()},
                {"picked_position", reply.picked ? triple(reply.picked->position) : json()},
                {"pointer", reply.frame.pointer ? triple(*reply.frame.pointer) : json()},

@@ -25,8 +25,7 @@ void UiState::cover() {
 }
 
 std::string UiState::file_stem(std::string_view suffix) const {
-    std::string stem =
-        lower_case(fmt::format("{}{}", application.document.scene().text("title").substr(0, 60), suffix));
+    std::string stem = lower_case(fmt::format("{}{}", application.document.scene().keys().title.substr(0, 60), suffix));
     std::ranges::replace_if(
         stem, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '-');
     stem.erase(0, stem.find_first_not_of('-'));

@@ -205,7 +205,7 @@ private:
                            panes);
         });
         window_.end_frame();
-        const std::string& title = application_.document.scene().text("title");
+        const std::string title = application_.document.scene().keys().title;
         window_.set_title((application_.document.has_unsaved_edits() ? "*" : "") +
                           (title.empty() ? "Motes" : title + " - Motes"));
     }

@@ -118,5 +118,14 @@ def test_an_open_checkpoint_is_reloaded_and_never_replaced_by_its_scene(open_win
     before = (tmp_path / "run.motes").read_bytes()
     window.key("ctrl+s")
     assert window.click("Save file")["notice"] == "Saved run.toml"
-    (tmp_path / "run.toml").unlink()
     assert (tmp_path / "run.motes").read_bytes() == before
+
+
+def test_a_scene_is_not_saved_over_its_checkpoint_by_another_name(open_window, cli, tmp_path):
+    cli("run", "hoses", "--steps", 10, "--out", "run.motes")
+    (tmp_path / "run.toml").symlink_to("run.motes")
+    before = (tmp_path / "run.motes").read_bytes()
+    window = open_window("run.motes", "--paused", *SMALL)
+    window.key("ctrl+s")
+    assert "is the checkpoint" in window.click("Save file")["error"]
+    assert (tmp_path / "run.toml").read_bytes() == before

@@ -10,7 +10,7 @@ void draw_scenes_tab(UiState& ui) {
     static const auto scenes = [] {
         std::vector<std::pair<std::string, std::string>> all;
         for (const std::string& name : built_in_scenes())
-            all.emplace_back(name, load_scene(name).scene.text("description"));
+            all.emplace_back(name, load_scene(name).scene.keys().description);
         return all;
     }();
     const float width = share_of_row(2);

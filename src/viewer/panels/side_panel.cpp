@@ -28,7 +28,7 @@ void draw_transport(UiState& ui) {
     if (button(ui, "Restart", width, "From time 0 (r)")) application.restart();
 
     if (edit_parameter(ui, application.document.draft, "dt")) application.commit();
-    edit_view(ui, application.view.has("refresh") ? "refresh" : "speed");
+    edit_view(ui, application.view.keys().refresh ? "refresh" : "speed");
 
     const Reply& reply = application.reply();
     paragraph(fmt::format("{} particle{}  \xC2\xB7  {:.1f} ms a frame{}", with_commas(reply.particles),
@@ -47,11 +47,11 @@ void draw_side_panel(UiState& ui) {
     ui.picture.corner.x += width;
     ui.picture.size.x -= width;
 
-    const Scene& scene = ui.application.document.scene();
+    const SceneKeys scene = ui.application.document.scene().keys();
     ImGui::PushFont(Interface::heading_font());
-    paragraph(scene.text("title").empty() ? "Untitled" : scene.text("title"), theme::text);
+    paragraph(scene.title.empty() ? "Untitled" : scene.title, theme::text);
     ImGui::PopFont();
-    paragraph(scene.text("description"));
+    paragraph(scene.description);
     ImGui::Spacing();
     draw_transport(ui);
     ImGui::Spacing();
