@@ -1,9 +1,10 @@
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-pybind11_add_module(_motes NO_EXTRAS module.cpp scene_bindings.cpp simulation_bindings.cpp python_force.cpp
-    graphics_use.cpp guarded_simulation.cpp interruption.cpp)
-target_link_libraries(_motes PRIVATE motes_viewer_internals OpenGL::EGL)
+pybind11_add_module(_motes NO_EXTRAS module.cpp scene_bindings.cpp simulation_bindings.cpp viewer_bindings.cpp
+    own_code.cpp python_force.cpp python_generator.cpp python_integrator.cpp
+    arrays.cpp guarded_simulation.cpp interruption.cpp)
+target_link_libraries(_motes PRIVATE motes_viewer_internals)
 target_compile_definitions(_motes PRIVATE MOTES_VERSION="${PROJECT_VERSION}")
 if(SKBUILD)
     install(TARGETS _motes DESTINATION motes)

@@ -1,4 +1,5 @@
-#include "bindings.hpp"
+#include "arrays.hpp"
+#include "own_code.hpp"
 #include "platform/parallel.hpp"
 #include "platform/subnormals.hpp"
 
@@ -67,14 +68,12 @@ void add_result(const Query<T>& query, const py::array_t<T>& result) {
 class PythonForceField final : public ForceField {
 public:
     PythonForceField(const ForceField& settings, py::object owner, const ForceTraits& traits)
-        : ForceField(settings), traits_(traits), owner_(new py::object(std::move(owner)), [](py::object* object) {
-              const py::gil_scoped_acquire lock;
-              delete object;
-          }) {}
+        : ForceField(settings), traits_(traits), owner_(share(std::move(owner))) {}
     explicit PythonForceField(Schema schema) : ForceField(std::move(schema)) {}
 
     std::unique_ptr<ForceField> clone() const override { return std::make_unique<PythonForceField>(*this); }
     ForceTraits traits() const override { return traits_; }
+    py::object owner() const { return *owner_; }
 
     void start(const Tile<double>& tile) override {
         const py::gil_scoped_acquire lock;
@@ -111,21 +110,8 @@ private:
     }
 
     ForceTraits traits_;
-    /// Copies of a force are made and dropped without the GIL.
-    std::shared_ptr<py::object> owner_;
+    SharedObject owner_;
 };
-
-Parameter declared(const py::handle& declaration) {
-    const Value initial = from_python(declaration.attr("default"));
-    const Kind kind = initial.get_if<bool>() != nullptr   ? Kind::flag
-                      : initial.get_if<List>() != nullptr ? Kind::vector
-                                                          : Kind::real;
-    const auto text = [&](const char* name) { return declaration.attr(name).cast<std::string>(); };
-    return {text("name"), kind,
-            initial,      text("unit"),
-            text("help"), {declaration.attr("min").cast<double>(), declaration.attr("max").cast<double>()},
-            text("group")};
-}
 
 }  // namespace
 
@@ -135,23 +121,22 @@ void bind_forces(py::module_& module) {
             if (!reader.read) throw RunError("these particles were only lent for one call; keep their arrays instead");
             return reader.read(name);
         });
-    module.def("declare_force", [](std::string name, std::string help, const py::list& declarations) {
-        Schema schema{std::move(name), std::move(help), {}};
-        for (const py::handle& declaration : declarations) schema.parameters.push_back(declared(declaration));
-        PythonForceField force(schema);
-        for (const Parameter& parameter : schema.parameters) force.set(parameter.name, parameter.initial);
-        return Force(force);
+    module.def("declare_force", [](std::string name, std::string help, const py::list& parameters) {
+        return Force(PythonForceField(declared_schema(std::move(name), std::move(help), parameters)));
     });
     // Only the copy that goes into a scene knows its owner, so the two do not keep each other alive.
-    module.def("owned_force",
-               [](const Force& force, py::object owner, bool reads_velocity, bool has_potential, bool dissipates) {
-                   const ForceTraits traits{.reads_velocity = reads_velocity,
-                                            .reads_rest = true,
-                                            .coupled = true,
-                                            .has_potential = has_potential,
-                                            .dissipates = dissipates};
-                   return Force(PythonForceField(*force, std::move(owner), traits));
-               });
+    module.def("owned_force", [](const Force& force, const py::object& owner, bool has_potential) {
+        const auto says = [&](const char* name) -> bool { return py::bool_(owner.attr(name)); };
+        const ForceTraits traits{.reads_position = says("reads_position"),
+                                 .reads_velocity = says("reads_velocity"),
+                                 .reads_time = says("reads_time"),
+                                 .reads_rest = true,
+                                 .coupled = true,
+                                 .has_potential = has_potential,
+                                 .dissipates = says("dissipates") || !has_potential};
+        return Force(PythonForceField(*force, owner, traits));
+    });
+    module.def("owner_of", [](const Force& force) { return owner_of<PythonForceField>(&*force); });
 }
 
 }  // namespace motes::python

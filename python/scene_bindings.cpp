@@ -1,4 +1,6 @@
-#include "bindings.hpp"
+#include "arrays.hpp"
+#include "io/checkpoint.hpp"
+#include "motes/checkpoint.hpp"
 
 namespace motes::python {
 namespace {
@@ -134,6 +136,7 @@ void bind_scene(py::module_& module) {
     system.def_property(
         "integrator", [](const System& self) { return self.integrator.name; },
         [](System& self, std::string_view name) { self.integrator = Integrator::named(name); });
+    bind_copy(system, "method", &System::integrator);
     bind_copy(system, "generators", &System::generators);
     bind_copy(system, "forces", &System::forces);
     bind_copy(system, "colliders", &System::colliders);
@@ -142,17 +145,23 @@ void bind_scene(py::module_& module) {
     auto scene = bind_settings<Scene>(module, "Scene").def(py::init()).def("save", save_scene);
     bind_copy(scene, "view", &Scene::view);
     bind_copy(scene, "systems", &Scene::systems);
+    bind_copy(scene, "integrators", &Scene::integrators);
+    scene.def("integrators_of", integrators_of).def("integrator_named", integrator_named);
 
-    module.def("load", [](const std::string& name) {
-        LoadedScene loaded = load_scene(name);
-        return std::pair(std::move(loaded.scene), loaded.notes);
-    });
+    // A scene, and the checkpoint that it goes on from if there is one.
+    py::class_<LoadedScene>(module, "LoadedScene")
+        .def(py::init([](Scene edited, const LoadedScene* checkpoint) {
+            return LoadedScene{std::move(edited), {}, {}, checkpoint != nullptr ? checkpoint->run : std::nullopt};
+        }))
+        .def(py::init([](const py::bytes& checkpoint) { return open_checkpoint(checkpoint, "a pickled checkpoint"); }))
+        .def("to_checkpoint", [](const LoadedScene& self) { return py::bytes(to_checkpoint(self.start(self.scene))); })
+        .def("__deepcopy__", [](const LoadedScene& self, const py::handle& /*memo*/) { return self; })
+        .def_property_readonly("scene", [](const LoadedScene& self) { return self.scene; })
+        .def_property_readonly("is_checkpoint", [](const LoadedScene& self) { return self.run.has_value(); })
+        .def_readonly("notes", &LoadedScene::notes);
+
+    module.def("load", load_scene);
     module.def("scenes", built_in_scenes);
-    module.def("integrators", [] {
-        Texts names;
-        for (const Integrator& integrator : Integrator::all()) names.push_back(integrator.name);
-        return names;
-    });
 }
 
 }  // namespace motes::python

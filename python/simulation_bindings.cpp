@@ -1,13 +1,12 @@
-#include "graphics_use.hpp"
+#include "arrays.hpp"
+#include "engine/history.hpp"
+#include "gl/driver_use.hpp"
 #include "guarded_simulation.hpp"
-#include "io/cadence.hpp"
-#include "io/film.hpp"
-#include "motes/viewer.hpp"
+#include "motes/checkpoint.hpp"
+#include "particles/shown_columns.hpp"
 
 namespace motes::python {
 namespace {
-
-using Path = std::optional<std::filesystem::path>;
 
 /// A method that passes its arguments on to `function`, after the simulation.
 template <class... Arguments, class Function>
@@ -17,80 +16,93 @@ auto reading(Function function) {
     };
 }
 
-py::array column_of(const Simulation& simulation, std::size_t system, const std::string& name) {
-    const ParticleView view = simulation.particles(system);
+template <class... Arguments, class Function>
+auto changing(Function function) {
+    return [function](GuardedSimulation& self, Arguments... arguments) {
+        return self.change([&](Simulation& simulation) { return function(simulation, arguments...); });
+    };
+}
+
+SimulationOptions options_of(int threads, const std::string& backend, const std::string& device) {
+    const BackendChoice choice = backend_named(backend);
+    if (choice == BackendChoice::cpu) return {.threads = threads};
+    struct Gpu {
+        gl::DriverUse driver;
+        std::shared_ptr<Backend> backend;
+    };
+    const auto gpu = std::make_shared<Gpu>();
+    gpu->backend = gpu_backend(choice, device, warn);
+    return {.threads = threads, .backend = {gpu, gpu->backend.get()}};
+}
+
+std::size_t index_of(std::int64_t system) {
+    if (system < 0) throw InputError("there is no system " + std::to_string(system) + ": they count from 0", "system");
+    return system;
+}
+
+py::array column_of(const Simulation& simulation, std::int64_t system, const std::string& name) {
+    const ParticleView view = simulation.particles(index_of(system));
     return view.visit([&]<class T>(const Particles<T>& p) -> py::array {
-        if (name == "positions" || name == "velocities")
-            return copy_of((name == "positions" ? p.position : p.velocity).data(), p.count);
-        if (name == "masses" || name == "sizes") return copy_of((name == "masses" ? p.mass : p.size).data(), p.count);
         if (name == "ids") return copy_of(p.id.data(), p.count);
-        Column<T> ages(p.count);
-        for (std::size_t i = 0; i < p.count; ++i) ages[i] = static_cast<T>(view.time() - p.birth[i]);
-        return copy_of(ages.data(), p.count);
+        Texts names{"ids"};
+        for (const ShownColumn& column : columns_in_python()) {
+            Column<T> scratch;
+            if (column.array == name)
+                return copy_of<T>(arrays_of({column}, p, view.time(), 0, p.count, scratch), p.count);
+            names.emplace_back(column.array);
+        }
+        throw unknown_word("column", name, names);
     });
 }
 
-void warn(const std::string& text) {
-    const py::gil_scoped_acquire lock;
-    if (PyErr_WarnEx(PyExc_RuntimeWarning, text.c_str(), 2) != 0) throw py::error_already_set();
+py::array emit(Simulation& simulation, const py::dict& lists, std::int64_t system) {
+    const std::vector<std::uint64_t> ids = simulation.emit(particles_of(lists), index_of(system));
+    return copy_of(ids.data(), ids.size());
 }
 
-py::array pixels_of(const Image& image) {
-    return copy_of(image.pixels.data(), image.pixels.size()).reshape({image.height, image.width, 4});
+void kill(Simulation& simulation, const py::handle& ids, std::int64_t system) {
+    simulation.kill(ids_of(ids), index_of(system));
 }
 
-py::array draw_simulation(const Simulation& simulation, int width, int height, const Path& path,
-                          const Paths& scene_files) {
-    if (path && is_video(*path))
-        throw InputError(path->string() + ": a simulation is drawn as it is, to a .png; render its scene for a film");
-    const auto film =
-        path ? open_film(*path, false, width, height, 1, inputs_of(simulation.scene(), scene_files)) : nullptr;
-    const GraphicsUse graphics;
-    const Image image = interruptibly([&] { return render(simulation, width, height); });
-    if (film) film->add(image);
-    return pixels_of(image);
+void set(Simulation& simulation, const py::handle& which, const py::dict& lists, std::int64_t system) {
+    std::vector<std::uint64_t> ids = ids_of(which);
+    NewParticles state = particles_of(lists, ids.size());
+    simulation.set(std::move(ids), std::move(state.positions), std::move(state.velocities), index_of(system));
 }
 
-/// Returns the last picture.
-py::array draw_scene(const Scene& scene, int width, int height, const Path& path, std::optional<double> until,
-                     const Texts& integrators, std::optional<double> frame_rate, const Paths& scene_files) {
-    if (frame_rate && !path) throw InputError("'fps' needs a path for the film");
-    const Cadence cadence(path.value_or(""), scene, 0, frame_rate);
-    const auto film =
-        path ? open_film(*path, cadence.every > 0, width, height, cadence.frame_rate, inputs_of(scene, scene_files))
-             : nullptr;
-    const RenderOptions options{.width = width,
-                                .height = height,
-                                .race = {integrators},
-                                .run = {.until = until,
-                                        .every = cadence.every,
-                                        .on_progress = check_signals,
-                                        .frame_spacing = cadence.frame_spacing},
-                                .on_end = [&](const Simulation&, double) { film ? film->finish() : void(); },
-                                .on_fallback = warn};
-    const GraphicsUse graphics;
-    Image last;
-    try {
-        interruptibly([&] {
-            const py::gil_scoped_release unlock;
-            render(scene, options, [&](const Image& image) {
-                if (film) film->add(image);
-                last = image;
-            });
-        });
-    } catch (const py::error_already_set&) {
-        if (const std::string kept = film ? film->cut_short() : ""; !kept.empty())
-            PySys_FormatStderr("motes: interrupted; kept %s\n", kept.c_str());
-        throw;
+/// Visits the generators that are code, as emit() has left them. No archive holds their state.
+void for_each_running(const Simulation& simulation, const std::function<void(Generator&)>& visit) {
+    for (std::size_t system = 0; system < simulation.scene().systems.size(); ++system) {
+        const Generators& generators = simulation.scene().systems[system].generators;
+        for (std::size_t i = 0; i < generators.size(); ++i) {
+            if (generators[i].is_own()) visit(simulation.engine(system).own_generators().running(i));
+        }
     }
-    return pixels_of(last);
 }
 
-py::list compare_rows(const Scene& scene, const Texts& integrators, std::optional<double> until) {
+py::tuple take_apart(const Simulation& simulation) {
+    std::vector<Generator> running;
+    for_each_running(simulation, [&](const Generator& generator) { running.push_back(generator); });
+    return py::make_tuple(Scene(simulation.scene()), py::bytes(to_run_state(simulation)), std::move(running));
+}
+
+GuardedSimulation put_together(Scene scene, std::string_view state, const std::vector<Generator>& running, int threads,
+                               const std::string& backend, const std::string& device) {
+    Simulation simulation = parse_run_state(state, std::move(scene), options_of(threads, backend, device));
+    std::size_t next = 0;
+    for_each_running(simulation, [&](Generator& generator) { generator.carry_on_from(running.at(next++)); });
+    // A seek must come back to those states too.
+    if (next > 0) simulation.history() = History(simulation.state(), false);
+    return GuardedSimulation(std::move(simulation));
+}
+
+py::list compare_rows(const LoadedScene& loaded, const py::list& integrators, std::optional<double> until) {
     using namespace py::literals;
+    CompareOptions options{.integrators = choices_of(integrators), .until = until, .on_progress = check_signals};
+    if (loaded.run) options.start = std::bind_front(&LoadedScene::start, &loaded);
     const std::vector<Comparison> rows = interruptibly([&] {
         const py::gil_scoped_release unlock;
-        return compare(scene, {.integrators = integrators, .until = until, .on_progress = check_signals});
+        return compare(loaded.scene, options);
     });
     py::list result;
     for (const Comparison& r : rows) {
@@ -104,39 +116,54 @@ py::list compare_rows(const Scene& scene, const Texts& integrators, std::optiona
 
 }  // namespace
 
+BackendChoice backend_named(const std::string& name) {
+    const Texts names{"auto", "cpu", "gpu"};
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) throw unknown_word("backend", name, names);
+    return static_cast<BackendChoice>(found - names.begin());
+}
+
+void warn(const std::string& text) {
+    const py::gil_scoped_acquire lock;
+    if (PyErr_WarnEx(PyExc_RuntimeWarning, text.c_str(), 2) != 0) throw py::error_already_set();
+}
+
 void bind_simulation(py::module_& module) {
     py::class_<GuardedSimulation>(module, "Simulation")
-        .def(py::init([](const Scene& scene, int threads) {
-            return interruptibly([&] { return GuardedSimulation(Simulation(scene, {.threads = threads})); });
-        }))
+        .def(
+            py::init([](const LoadedScene& loaded, int threads, const std::string& backend, const std::string& device) {
+                return interruptibly([&] {
+                    return GuardedSimulation(loaded.start(loaded.scene, options_of(threads, backend, device)));
+                });
+            }))
+        .def(py::init(&put_together))
+        .def("take_apart", reading(take_apart))
         .def("run", &GuardedSimulation::run)
+        .def("seek", &GuardedSimulation::seek)
         .def("restart", &GuardedSimulation::restart)
         .def("edit", &GuardedSimulation::edit)
+        .def("emit", changing<const py::dict&, std::int64_t>(emit))
+        .def("kill", changing<const py::handle&, std::int64_t>(kill))
+        .def("set", changing<const py::handle&, const py::dict&, std::int64_t>(set))
+        .def("save", reading<const std::filesystem::path&, const Paths&>(
+                         [](const Simulation& self, const std::filesystem::path& path, const Paths& scene_files) {
+                             spare_inputs(path, inputs_of(self.scene(), scene_files));
+                             save_checkpoint(self, path);
+                         }))
         .def("copy", reading([](const Simulation& self) { return GuardedSimulation(self); }))
         .def("time", reading(&Simulation::time))
         .def("steps", reading(&Simulation::steps))
         .def("hash", reading(&Simulation::hash))
         .def("count", reading(&Simulation::particle_count))
+        .def("pointer",
+             reading([](const Simulation& self) { return self.pointer() ? to_python(*self.pointer()) : py::none(); }))
+        .def("on_gpu",
+             reading<std::size_t>([](const Simulation& self, std::size_t i) { return self.engine(i).on_gpu(); }))
         .def("stable_step", reading<std::size_t>([](const Simulation& self, std::size_t system) {
                  return interruptibly([&] { return self.stable_step(system); });
              }))
-        .def("column", reading<std::size_t, const std::string&>(column_of))
-        .def("render", reading<int, int, const Path&, const Paths&>(draw_simulation));
-
-    py::module_::import("os").attr("register_at_fork")(py::arg("before") = py::cpp_function(GraphicsUse::stop_drivers));
+        .def("column", reading<std::int64_t, const std::string&>(column_of));
     module.def("compare", compare_rows);
-    module.def("render", draw_scene);
-    module.def("show", [](const Scene& scene, int width, int height, bool paused, const Texts& integrators,
-                          const Path& state_file, const Paths& scene_files) {
-        if (state_file) check_output(*state_file, inputs_of(scene, scene_files));
-        const py::gil_scoped_release unlock;
-        show(scene, {.width = width,
-                     .height = height,
-                     .paused = paused,
-                     .race = {integrators},
-                     .on_tick = [] { check_signals(); },
-                     .state_file = state_file.value_or("")});
-    });
 }
 
 }  // namespace motes::python

@@ -1,19 +1,26 @@
 """The parts of a scene. Each wraps a table of the library, which checks every value as it is set."""
+import copy
 import copyreg
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-import numpy.typing as npt
 
 from . import _motes
+from .integrator import Integrator, checked_choice
 from .live import live
 
-Array = npt.NDArray[np.floating[Any]]
 FilePath = str | os.PathLike[str]
 Self = TypeVar("Self", bound="Table")
+
+_tableau_names: set[str] = set()
+"""Of the integrators in the scenes opened so far. A system may be given one before it joins its scene."""
+
+
+def all_keys(native: Any) -> dict[str, Any]:
+    return {row["name"]: native.get(row["name"]) for row in native.parameters}
 
 
 def changed_keys(native: Any) -> dict[str, Any]:
@@ -34,18 +41,29 @@ def _unpickle_native(kind: Any, arguments: tuple[str, ...], keys: dict[str, Any]
 def _pickle_native(native: Any) -> tuple[Any, tuple[Any, ...]]:
     """Without the tables within it, which the Python object holds."""
     arguments = (native.type,) if hasattr(native, "types") else ()
-    extras = {name: getattr(native, name) for name in ("integrator", "source") if hasattr(native, name)}
+    extras = {name: getattr(native, name) for name in ("method", "integrators", "source") if hasattr(native, name)}
     return _unpickle_native, (type(native), arguments, changed_keys(native), extras)
 
 
 for _name in ("Shape", "Generator", "Force", "Collider", "Constraint", "View", "System", "Scene"):
     copyreg.pickle(getattr(_motes, _name), _pickle_native)
+copyreg.pickle(_motes.Integrator, lambda native: (_motes.Integrator, (native.to_text(),)))
+copyreg.pickle(_motes.LoadedScene, lambda native: (_motes.LoadedScene, (native.to_checkpoint(),)))
 
 
 def _table_around(cls: type[Self], native: Any) -> Self:
     table = object.__new__(cls)
     table._native = native.copy()
     return table
+
+
+def _built(table: object, kind: type["Table"], place: str) -> Any:
+    """The library's copy of what lies at `place`, which must be of this kind."""
+    if isinstance(table, kind):
+        return table._build()
+    homes = [f"; that belongs in system.{name}" for name, home in SystemBase._kinds.items() if isinstance(table, home)]
+    hint = f"; write {table.__name__}()" if isinstance(table, type) else "".join(homes)
+    raise TypeError(f"{place} takes a {kind.__name__.removesuffix('Base').lower()}, not {table!r}{hint}")
 
 
 class Table:
@@ -109,6 +127,17 @@ class Part(Table):
         self._start(self._native_class(self._type), keys)
         self._native.check()
 
+    @classmethod
+    def _wrap(cls: type[Self], native: Any) -> Self:
+        """One that is written in Python comes back as a shallow copy of its object, with the keys of `native`."""
+        owner = _motes.owner_of(native) if isinstance(native, _motes.Force | _motes.Generator) else None
+        if owner is None:
+            return super()._wrap(native)
+        part: Self = copy.copy(owner)
+        for key, value in all_keys(native).items():
+            part._native.set(key, value)
+        return part
+
 
 class Shape(Part):
     _native_class = _motes.Shape
@@ -126,6 +155,8 @@ class Generator(Part):
     _native_class = _motes.Generator
 
     def __init__(self, **keys: Any) -> None:
+        if hasattr(type(self), "emit"):
+            raise TypeError(f"a built-in generator never calls emit(); derive {type(self).__name__} from Generator")
         # A file is read once, with its columns, and the other keys then overrule it.
         super().__init__(**dict(sorted(keys.items(), key=lambda item: (item[0] != "columns", item[0] != "file"))))
 
@@ -154,7 +185,9 @@ class Force(Part):
 
     def _build(self) -> Any:
         native = self._native.copy()
-        native.region, native.exclude = (shape and shape._build() for shape in (self.region, self.exclude))
+        for key in self._attributes:
+            shape = getattr(self, key)
+            setattr(native, key, None if shape is None else _built(shape, Shape, f"a force's {key}"))
         return native
 
 
@@ -171,18 +204,25 @@ class SystemBase(Table):
     forces: list[Force]
     colliders: list[Collider]
     constraints: list[Constraint]
+    _chosen: str | Integrator | None = None
+    """An integrator that is worked out only with the whole scene: one in Python, or the name of a tableau."""
 
     def __init__(self, *parts: Generator | Force | Collider | Constraint, **keys: Any) -> None:
         self._start(_motes.System(), {name: [] for name in self._kinds} | keys)
         self.add(*parts)
 
     @property
-    def integrator(self) -> str:
-        return str(self._native.integrator)
+    def integrator(self) -> str | Integrator:
+        """Its name, or the object if it is one of your own."""
+        return str(self._native.integrator) if self._chosen is None else self._chosen
 
     @integrator.setter
-    def integrator(self, name: str) -> None:
-        self._native.integrator = name
+    def integrator(self, choice: str | Integrator) -> None:
+        if isinstance(checked_choice(choice), Integrator) or choice in _tableau_names:
+            self._chosen = choice
+        else:
+            self._native.integrator = choice
+            self._chosen = None
 
     def add(self, *parts: Generator | Force | Collider | Constraint) -> None:
         """Appends each part to its list."""
@@ -197,13 +237,20 @@ class SystemBase(Table):
         system: Self = super()._wrap(native)
         for name, kind in SystemBase._kinds.items():
             setattr(system, name, [kind._wrap(part) for part in getattr(native, name)])
+        if (owner := _motes.owner_of(native.method)) is not None:
+            native.integrator = "rk4"  # in place of code, which a pickle of `native` could not hold
+            setattr(system, "integrator", owner)
         return system
 
     def _build(self) -> Any:
         native = self._native.copy()
-        for name in self._kinds:
-            setattr(native, name, [part._build() for part in getattr(self, name)])
+        for name, kind in self._kinds.items():
+            setattr(native, name, [_built(part, kind, f"system.{name}") for part in getattr(self, name)])
         return native
+
+
+def _note_tableaux(scene: Any) -> None:
+    _tableau_names.update(method.name for method in scene.integrators_of() if not method.is_built_in())
 
 
 class SceneBase(Table):
@@ -212,6 +259,8 @@ class SceneBase(Table):
     view: ViewBase
     _files: tuple[str, ...] = ()
     """That it was loaded from, which no output may replace."""
+    _checkpoint: Any = None
+    """That it was loaded from, and goes on from."""
 
     def __init__(self, *systems: SystemBase, **keys: Any) -> None:
         self._start(_motes.Scene(), {"systems": [], "view": ViewBase._wrap(_motes.View())} | keys)
@@ -223,14 +272,34 @@ class SceneBase(Table):
         scene: Self = super()._wrap(native)
         scene.systems = [SystemBase._wrap(system) for system in native.systems]
         scene.view = ViewBase._wrap(native.view)
+        _note_tableaux(native)
         return scene
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        _note_tableaux(self._native)
+
+    def _repr_png_(self) -> bytes | None:
+        from .viewer import notebook_picture
+        return notebook_picture(self)
+
     def _build(self) -> Any:
+        return self._loaded()[0].scene
+
+    def _loaded(self, integrators: Sequence[str | Integrator] = ()) -> tuple[Any, list[Any]]:
+        """The library's copy, with its checkpoint, and of these integrators. Each object is traced once for all."""
         native = self._native.copy()
-        native.systems = [system._build() for system in self.systems]
-        native.view = self.view._build()
-        return native
+        native.view = _built(self.view, ViewBase, "scene.view")
+        native.systems = systems = [_built(system, SystemBase, "scene.systems") for system in self.systems]
+        chosen = [system._chosen for system in self.systems]
+        own = {id(choice): choice for choice in (*chosen, *integrators) if isinstance(choice, Integrator)}
+        traced = {key: choice._build() for key, choice in own.items()}
+        for system, choice in zip(systems, chosen):
+            if choice is not None:
+                system.method = native.integrator_named(choice) if isinstance(choice, str) else traced[id(choice)]
+        native.systems = systems
+        return _motes.LoadedScene(native, self._checkpoint), [traced.get(id(one), one) for one in integrators]
 
     def save(self, path: FilePath) -> None:
-        """Writes it as TOML. A force written in Python cannot be saved."""
+        """Writes it as TOML. That can hold an integrator of your own if it is a tableau, but no other Python."""
         self._build().save(path)

@@ -1,18 +1,19 @@
 """Forces written in Python."""
-import difflib
-import sys
-import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from . import _motes
-from .base import Array, Force, changed_keys
+from .aliases import Array
+from .base import Force
+from .own_part import OwnPart, Parameter, part_with
 
-Value = TypeVar("Value")
+_force_with = part_with  # as stored pickles call it
+_DECLARED_BY = {"positions": "reads_position", "velocities": "reads_velocity", "time": "reads_time",
+                "ages": "reads_time"}
 
 
 class Particles:
@@ -69,72 +70,25 @@ class Particles:
         return float(self._read("time"))
 
 
-class Parameter(Generic[Value]):
-    """A number, flag or vector of three that appears in the viewer's panel, and can be edited there live."""
-
-    def __init__(self, default: Value, help: str = "", *, unit: str = "", group: str = "",
-                 min: float = -sys.float_info.max, max: float = sys.float_info.max) -> None:
-        self.default, self.help, self.unit, self.group, self.min, self.max = default, help, unit, group, min, max
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, force: "ForceField | None", owner: type) -> Value:
-        if force is None:
-            return self.default
-        values = getattr(force._in_call, "values", None)
-        value: Value = values[self.name] if values else force._native.get(self.name)
-        return value
-
-
-def _force_with(cls: type["ForceField"], keys: dict[str, Any]) -> "ForceField":
-    force: ForceField = ForceField.__new__(cls)
-    for key, value in keys.items():
-        force._native.set(key, value)
-    return force
-
-
-class ForceField(Force):
+class ForceField(OwnPart, Force):
     """The base for a force of your own. It works with every integrator; none needs a derivative from you."""
 
+    reads_position: bool = True
+    """Set it to False if the acceleration ignores position. Like drag, it then needs no potential for energy plots."""
+    reads_time: bool = True
+    """Set it to False if the force ignores time and ages."""
     reads_velocity: bool = True
     """Set it to False if the force ignores velocity. That spares `verlet` an evaluation."""
     dissipates: bool = False
     """Set it to True if the force has a potential, yet changes the total energy."""
 
-    __slots__ = ("_in_call", "_spare_arrays")
-    _in_call: threading.local
+    __slots__ = ("_spare_arrays",)
+    _noun = "force"
     _spare_arrays: dict[str, Array]
 
-    def __new__(cls, *arguments: Any, **keys: Any) -> Any:
-        force = super().__new__(cls)
-        declared = {name: value for owner in reversed(cls.__mro__) for name, value in vars(owner).items()}
-        parameters = [value for value in declared.values() if isinstance(value, Parameter)]
-        force._native = _motes.declare_force(cls.__name__, cls.__doc__ or "", parameters)
-        force._in_call = threading.local()
-        force._spare_arrays = {}
-        return force
-
-    def __init__(self, **keys: Any) -> None:
-        for key, value in keys.items():
-            super().__setattr__(key, value)
-
-    def __setattr__(self, key: str, value: Any) -> None:
-        keys = [] if key.startswith("_") else [row["name"] for row in self._native.parameters]
-        if key in [*keys, *self._attributes] and getattr(self._in_call, "values", None):
-            raise AttributeError(f"a running force cannot change its own '{key}'; keep the value under another name")
-        if key in keys:
-            self._native.set(key, value)
-            return
-        # Its own methods may add what they like. From outside, a new name that is nearly a known one is a slip.
-        if keys and not hasattr(self, key) and sys._getframe(1).f_locals.get("self") is not self:
-            known = [*keys, *(name for name in dir(self) if not name.startswith("_"))]
-            for name in difflib.get_close_matches(key.lower(), known, 1, 0.8):
-                raise AttributeError(f"{type(self).__name__} has no attribute '{key}'; did you mean '{name}'?")
-        object.__setattr__(self, key, value)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _force_with, (type(self), changed_keys(self._native)), self.__getstate__()
+    def _declare(self, parameters: list[Parameter[Any]]) -> Any:
+        self._spare_arrays = {}
+        return _motes.declare_force(type(self).__name__, type(self).__doc__ or "", parameters)
 
     def start(self, particles: Particles) -> None:
         """Called at the start of each run, with the particles of time 0."""
@@ -149,14 +103,15 @@ class ForceField(Force):
 
     def _build(self) -> Any:
         has_potential = callable(type(self).potential) and type(self).potential is not ForceField.potential
-        return _motes.owned_force(super()._build(), self, bool(self.reads_velocity), has_potential,
-                                  bool(self.dissipates) or not has_potential)
+        return _motes.owned_force(super()._build(), self, has_potential)
 
     def _call(self, method: str, values: dict[str, Any], read: Callable[[str], Any], count: int) -> Array | None:
         """While it runs, the parameters read as they are in the simulation that calls."""
         def read_declared(name: str) -> Any:
-            if name == "velocities" and method != "start" and not self.reads_velocity:
-                raise ValueError(f"{type(self).__name__}.{method}() reads velocities, but reads_velocity is False")
+            # The potential of a uniform field depends on position too.
+            is_free = method == "start" or (method, name) == ("potential", "positions") or name not in _DECLARED_BY
+            if not is_free and not getattr(self, _DECLARED_BY[name]):
+                raise ValueError(f"{type(self).__name__}.{method}() reads {name}, but {_DECLARED_BY[name]} is False")
             return read(name)
 
         self._in_call.values = values

@@ -3,6 +3,7 @@ import inspect
 from typing import Any
 
 from . import _motes, base
+from .generator import Generator
 
 __all__: list[str] = []
 
@@ -18,6 +19,8 @@ def _define(name: str, parent: type[base.Table], native: Any) -> None:
                                   "__signature__": inspect.Signature(keywords), "_type": native.type})
     globals()[name] = base.Table._by_type[type(native), native.type] = made
     __all__.append(name)
+    if parent is base.Generator:
+        Generator.register(made)
 
 
 def _define_all() -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from . import base
+from .integrator import Integrator
 
 __all__ = [
     'PlaneShape', 'SphereShape', 'BoxShape', 'DiscShape', 'HoseGenerator', 'RingGenerator', 'PlaneGenerator',
@@ -288,9 +289,9 @@ class View(base.ViewBase):
 
 class System(base.SystemBase):
     def __init__(
-        self, *parts: base.Generator | base.Force | base.Collider | base.Constraint, integrator: str = ...,
-        name: str = ..., substeps: int | Literal['auto'] | None = ..., tolerance: float = ...,
-        conserve_energy: bool = ..., stream: int | None = ...,
+        self, *parts: base.Generator | base.Force | base.Collider | base.Constraint,
+        integrator: str | Integrator = ..., name: str = ..., substeps: int | Literal['auto'] | None = ...,
+        tolerance: float = ..., conserve_energy: bool = ..., stream: int | None = ...,
         shape: Literal['soft', 'sphere', 'sprite', 'none'] = ..., blend: Literal['additive', 'alpha'] = ...,
         brightness: float = ..., drawn_size: float = ..., trail: float = ..., streak: float = ...,
         sprite: base.FilePath = ..., sprite_grid: ArrayLike = ..., spin: float = ..., sway: float = ...,

@@ -7,7 +7,8 @@ TYPES = {"real": "float", "integer": "int", "flag": "bool", "text": "str", "path
          "texts": "Sequence[str]", "named": "Mapping[str, float]"}
 LEADING = {
     "Force": ["*", "region: base.Shape | None = ...", "exclude: base.Shape | None = ..."],
-    "SystemBase": ["*parts: base.Generator | base.Force | base.Collider | base.Constraint", "integrator: str = ..."],
+    "SystemBase": ["*parts: base.Generator | base.Force | base.Collider | base.Constraint",
+                   "integrator: str | Integrator = ..."],
     "SceneBase": ["*systems: base.SystemBase", "view: View = ..."],
 }
 
@@ -31,7 +32,7 @@ def wrapped(items: list[str], indent: str) -> str:
 def main() -> None:
     print("# Written by `python -m motes.stubs` from the parameter tables.")
     print("from collections.abc import Mapping, Sequence\nfrom typing import Literal\n")
-    print("from numpy.typing import ArrayLike\n\nfrom . import base\n")
+    print("from numpy.typing import ArrayLike\n\nfrom . import base\nfrom .integrator import Integrator\n")
     print(f"__all__ = [\n{wrapped([repr(name) for name in parts.__all__], ' ' * 4)}\n]")
     for name in parts.__all__:
         made = getattr(parts, name)

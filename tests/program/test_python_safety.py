@@ -204,7 +204,7 @@ def test_no_output_replaces_an_input(tmp_path):
 
 def test_render_writes_what_the_name_says_or_raises(tmp_path):
     scene = motes.load("circle")
-    for subject, name, keys in ((scene, "a.jpg", {}), (motes.Simulation(scene), "a.mp4", {}),
+    for subject, name, keys in ((scene, "a.jpg", {}), (motes.Simulation(scene), "a.jpg", {}),
                                 (scene, "a.mp4", {"fps": 0}), (scene, "a.gif", {"fps": 60})):
         with pytest.raises(motes.InputError):
             motes.render(subject, tmp_path / name, **keys)

@@ -2,16 +2,16 @@
 
 #include <vector>
 
-namespace motes::python {
+namespace motes::gl {
 
-/// Lives while something is drawn, and is made with the GIL held. Graphics drivers stay running afterwards, since they
+/// For a program that forks: lives while something uses a graphics device. Drivers stay running afterwards, since they
 /// are slow to start; but a forked child would wait for ever on their threads, which it does not have.
-class GraphicsUse {
+class DriverUse {
 public:
-    GraphicsUse();
-    GraphicsUse(const GraphicsUse&) = delete;
-    GraphicsUse& operator=(const GraphicsUse&) = delete;
-    ~GraphicsUse();
+    DriverUse();
+    DriverUse(const DriverUse&) = delete;
+    DriverUse& operator=(const DriverUse&) = delete;
+    ~DriverUse();
 
     /// Stops the drivers that we started, unless they are in use. Each side of a fork then starts its own.
     static void stop_drivers();
@@ -20,4 +20,4 @@ private:
     std::vector<void*> stopped_before_;
 };
 
-}  // namespace motes::python
+}  // namespace motes::gl
