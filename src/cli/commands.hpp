@@ -18,7 +18,6 @@ void list(const Options& options);
 void check_resumable(const Options& options, const LoadedScene& loaded);
 /// The scene with its overrides. Notes about it go to standard error.
 LoadedScene open_scene(const Options& options);
-Scene load(const Options& options);
 /// The files that no output may replace: the scene's, and those that it names.
 Paths inputs_of(const Options& options, const Scene& scene);
 /// On standard error.

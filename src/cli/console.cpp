@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "cli/commands.hpp"
 #include "engine/engine.hpp"
@@ -25,18 +24,6 @@ void Progress::clear() {
 }
 
 void note(const std::string& text) { fmt::print(stderr, "note: {}\n", text); }
-
-Scene load(const Options& options) {
-    LoadedScene loaded = load_scene(options.scene);
-    options.adjust(loaded.scene);
-    std::set<std::string> notes(loaded.notes.begin(), loaded.notes.end());
-    for (const System& system :
-         options.command == "compare" ? std::vector<System>() : options.race.applied_to(loaded.scene).systems) {
-        for (const std::string& text : system.notes()) notes.insert(text);
-    }
-    std::ranges::for_each(notes, note);
-    return std::move(loaded.scene);
-}
 
 Paths inputs_of(const Options& options, const Scene& scene) {
     Paths inputs = files_named_by(scene);

@@ -44,8 +44,6 @@ std::string bus_address(const Device& device) {
 
 }  // namespace
 
-bool has_graphics_device() { return has_graphics_card(); }
-
 std::vector<void*> device_handles() {
     const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
     std::vector<EGLDeviceEXT> handles(32);

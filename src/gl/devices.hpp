@@ -13,9 +13,6 @@ struct Device {
     Capabilities capabilities;
 };
 
-/// Whether the machine shows a graphics card at all. Far quicker than starting a context to find a software renderer.
-bool has_graphics_device();
-
 /// All that EGL knows. This starts none of them.
 std::vector<void*> device_handles();
 

@@ -7,7 +7,6 @@
 #include <system_error>
 
 #include "io/frame_files.hpp"
-#include "io/png.hpp"
 #include "motes/parameters.hpp"
 #include "platform/child_process.hpp"
 

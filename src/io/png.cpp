@@ -1,4 +1,4 @@
-#include "io/png.hpp"
+#include "motes/image.hpp"
 
 #include <fmt/format.h>
 #include <png.h>

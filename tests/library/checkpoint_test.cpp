@@ -6,15 +6,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 namespace motes {
 namespace {
 
-/// A little of everything that a checkpoint holds, in few bytes.
+/// A little of everything that a checkpoint holds, in few bytes. The stored file of version 1 is a run of it.
 constexpr const char* mixture = R"toml(
 title = "Ünïcode"
 dt = 0.02
 seed = 5
 view = { look = "plain", camera = [1, 2, 9] }
+integrator = [{ name = "ralston", a = [[0.6666666666666666]], b = [0.25, 0.75] }]
 
 [[system]]
-integrator = "verlet"
+integrator = "ralston"
 generator = [{ type = "hose", rate = 23, position = [1, 2, 3], velocity_randomness = 1, lifespan = 0.2 }]
 force = [{ type = "formula", acceleration = ["k * y", "-x", "t"], parameters = { k = 2 }, region = { type = "sphere", radius = 9 } },
          { type = "rest_shape", stiffness = 3 }]
@@ -60,14 +61,11 @@ TEST(Checkpoint, EveryBuiltInSceneResumesToTheUnbrokenBits) {
 }
 
 TEST(Checkpoint, ARaceOfEveryIntegratorAndATableauOfOnesOwnResumes) {
-    Texts names;
+    Texts names{"ralston"};
     for (const Integrator& integrator : Integrator::all()) names.push_back(integrator.name);
     for (const char* precision : {"float", "double"}) {
         Scene scene = Race{names}.applied_to(parse_toml(mixture));
         scene.set("precision", precision);
-        scene.integrators.emplace_back(
-            IntegratorFields{.name = "ralston", .tableau = Tableau::runge_kutta({{2.0 / 3}}, {0.25, 0.75})});
-        scene.systems[0].integrator = scene.integrators[0];
         expect_to_resume(stepped(scene, 13));
     }
 }
@@ -79,6 +77,7 @@ TEST(Checkpoint, AnEditedRunResumes) {
         scene.systems[0].generators[0].set("rate", 310);
         scene.systems[0].generators.insert(scene.systems[0].generators.begin(), point({4, 5, 6}, {-0.0, 1, 0}));
     });
+    simulation.kill({simulation.emit({.positions = {{1, 3, 2}, {2, 3, 1}}, .lifespans = {0.3}}).front()});
     simulation.run_until(0.2);
     simulation.apply(command::Grab{1, 1, {3, 3, 3}});
     simulation.step(2);
@@ -108,6 +107,25 @@ TEST(Checkpoint, RunnersShareOneCopyOfTheirPoints) {
     const Scene scene = scene_of("rk4", 0.1, {PointsGenerator({{"positions", std::vector(count, Vec3(1, 2, 3))}})});
     const Simulation race(Race{Texts{"euler", "midpoint", "rk4"}}.applied_to(scene));
     EXPECT_LT(to_checkpoint(race).size() - to_run_state(race).size(), 1.1 * count * sizeof(Vec3));
+}
+
+/// Never replace this file: users keep theirs. A new version of the format gets a new file beside it.
+TEST(Checkpoint, VersionOneStillOpens) {
+    Simulation stored = load_checkpoint(TEST_FOLDER "/data/version-1.motes");
+    EXPECT_EQ(stored.scene(), parse_toml(mixture));
+    EXPECT_EQ(stored.time(), 0.24);
+    stored.step(8);
+    const Simulation unbroken = stepped(parse_toml(mixture), 20);
+    for (std::size_t system = 0; system < 2; ++system) {
+        const std::vector<Particle> expected = all_of(unbroken, system);
+        const std::vector<Particle> found = all_of(stored, system);
+        ASSERT_EQ(found.size(), expected.size());
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            EXPECT_EQ(std::tuple(found[i].id, found[i].style), std::tuple(expected[i].id, expected[i].style));
+            EXPECT_VECTOR(found[i].position, expected[i].position, 1e-12);
+            EXPECT_VECTOR(found[i].velocity, expected[i].velocity, 1e-12);
+        }
+    }
 }
 
 struct Pull : LocalForceField<Pull> {
