@@ -28,8 +28,8 @@ void read(std::vector<double>& list, const py::handle& object, std::string_view 
 }
 
 void read(std::vector<Vec3>& list, const py::handle& object, std::string_view name) {
-    const bool is_number = PyFloat_Check(object.ptr()) || PyLong_Check(object.ptr());
-    list = is_number && name != "positions" ? std::vector{Vec3(object.cast<double>())} : vectors_of(object, name);
+    const Numbers array = as_numbers(object, name);
+    list = array.ndim() == 0 && name != "positions" ? std::vector{Vec3(*array.data())} : vectors_of(array, name);
 }
 
 template <class Visit>

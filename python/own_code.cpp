@@ -24,9 +24,9 @@ SharedObject share(py::object object) {
             }};
 }
 
-SharedObject deep_copy(const SharedObject& object) {
+CopiedObject::CopiedObject(const CopiedObject& other) {
     const py::gil_scoped_acquire lock;
-    return share(py::module_::import("motes.own_part").attr("deep_copy")(*object));
+    object_ = share(py::module_::import("motes.own_part").attr("deep_copy")(other.get()));
 }
 
 Schema declared_schema(std::string name, std::string help, const py::list& parameters) {

@@ -8,8 +8,19 @@ namespace motes::python {
 /// A Python object that may be copied and dropped without the GIL.
 using SharedObject = std::shared_ptr<const py::object>;
 SharedObject share(py::object object);
-/// Takes the GIL.
-SharedObject deep_copy(const SharedObject& object);
+
+/// A Python object as a value: a copy is a deep one, and takes the GIL.
+class CopiedObject {
+public:
+    explicit CopiedObject(py::object object) : object_(share(std::move(object))) {}
+    CopiedObject(const CopiedObject& other);
+    CopiedObject& operator=(const CopiedObject&) = delete;
+
+    const py::object& get() const { return *object_; }
+
+private:
+    SharedObject object_;
+};
 
 /// From a list of motes.Parameter.
 Schema declared_schema(std::string name, std::string help, const py::list& parameters);

@@ -12,13 +12,11 @@ class PythonGenerator final : public Generator {
 public:
     /// Equal `fingerprint`s are of objects of one class in one state.
     PythonGenerator(const Generator& settings, py::object owner, std::string fingerprint)
-        : Generator(settings), owner_(share(std::move(owner))), fingerprint_(std::move(fingerprint)) {}
-    PythonGenerator(const PythonGenerator& other)
-        : Generator(other.keys_alone()), owner_(deep_copy(other.owner_)), fingerprint_(other.fingerprint_) {}
-    explicit PythonGenerator(Schema schema) : Generator(std::move(schema)) {}
+        : Generator(settings), owner_(std::move(owner)), fingerprint_(std::move(fingerprint)) {}
+    explicit PythonGenerator(Schema schema) : Generator(std::move(schema)), owner_(py::none()) {}
 
-    const Generator& keys_alone() const { return *this; }
-    py::object owner() const { return *owner_; }
+    const Generator& as_base() const { return *this; }
+    py::object owner() const { return owner_.get(); }
 
     bool starts_like(const Generator& other) const override {
         const auto* ours = dynamic_cast<const PythonGenerator*>(&other);
@@ -28,7 +26,7 @@ public:
     NewParticles emit(double t, double h) override {
         const py::gil_scoped_acquire lock;
         const FlushSubnormals as_python_expects(false);
-        const py::dict lists = owner_->attr("_call")(Generator(keys_alone()), t, h);
+        const py::dict lists = owner_.get().attr("_call")(Generator(as_base()), t, h);
         try {
             return particles_of(lists);
         } catch (const InputError& error) {
@@ -37,7 +35,7 @@ public:
     }
 
 private:
-    SharedObject owner_;
+    CopiedObject owner_;
     std::string fingerprint_;
 };
 
@@ -45,7 +43,7 @@ private:
 
 void bind_generators(py::module_& module) {
     module.def("declare_generator", [](std::string name, std::string help, const py::list& parameters) {
-        return Generator(PythonGenerator(declared_schema(std::move(name), std::move(help), parameters)).keys_alone());
+        return Generator(PythonGenerator(declared_schema(std::move(name), std::move(help), parameters)).as_base());
     });
     module.def("owned_generator", [](const Generator& settings, py::object owner, std::string fingerprint) {
         return Generator(PythonGenerator(settings, std::move(owner), std::move(fingerprint)));

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <glm/common.hpp>
+
 #include "arrays.hpp"
 #include "own_code.hpp"
 #include "platform/subnormals.hpp"
@@ -37,13 +39,9 @@ struct LentAcceleration {
 class PythonIntegrator final : public Integrator {
 public:
     PythonIntegrator(const py::object& owner, std::shared_ptr<PendingExit> exit)
-        : Integrator(std::string(py::str(owner.attr("name")))), owner_(share(owner)), exit_(std::move(exit)) {}
-    PythonIntegrator(const PythonIntegrator& other)
-        : Integrator(static_cast<const IntegratorFields&>(other)),
-          owner_(deep_copy(other.owner_)),
-          exit_(other.exit_) {}
+        : Integrator(std::string(py::str(owner.attr("name")))), owner_(owner), exit_(std::move(exit)) {}
 
-    py::object owner() const { return *owner_; }
+    py::object owner() const { return owner_.get(); }
 
     State step(State s, double t, double h, const Acceleration& a) const override {
         const py::gil_scoped_acquire lock;
@@ -52,7 +50,7 @@ public:
         const FlushSubnormals as_python_expects(false);
         try {
             const py::tuple next =
-                exit_->watch([&] { return owner_->attr("_call")(copy_of(s.x), copy_of(s.v), t, h, lent); });
+                exit_->watch([&] { return owner_.get().attr("_call")(copy_of(s.x), copy_of(s.v), t, h, lent); });
             if (!lent->error) return {vectors_of(next[0], "x"), vectors_of(next[1], "v")};
         } catch (const py::error_already_set&) {
             if (!lent->error) throw;
@@ -61,7 +59,7 @@ public:
     }
 
 private:
-    SharedObject owner_;
+    CopiedObject owner_;
     std::shared_ptr<PendingExit> exit_;
 };
 
@@ -70,6 +68,7 @@ Integrator traced(const py::object& owner, std::string help, const py::handle& c
     PythonIntegrator own(owner, exit);
     own.help = std::move(help);
     if (!color.is_none()) own.color = vectors_of(color, "color").at(0);
+    if (glm::clamp(own.color, 0.0, 1.0) != own.color) throw InputError("'color' must be from 0 to 1", "color");
     Integrator integrator = own;
     exit->raise();
     return integrator;
@@ -94,9 +93,8 @@ IntegratorChoices choices_of(const py::list& integrators) {
 }
 
 void bind_integrators(py::module_& module) {
-    using namespace py::literals;
     py::class_<LentAcceleration, std::shared_ptr<LentAcceleration>>(module, "Acceleration")
-        .def("__call__", &LentAcceleration::operator(), "x"_a, "v"_a, "t"_a);
+        .def("__call__", &LentAcceleration::operator());
     py::class_<Integrator>(module, "Integrator")
         .def(py::init([](const std::string& text) { return parse_toml(text).systems.at(0).integrator; }))
         .def("to_text", to_text)

@@ -41,7 +41,10 @@ class Integrator(ABC):
         with np.errstate(all="ignore"):  # of the made-up numbers
             return _motes.traced(self, inspect.cleandoc(type(self).__doc__ or ""), self.color)
 
-    def _call(self, x: Array, v: Array, t: float, h: float, acceleration: Acceleration) -> tuple[Any, ...]:
+    def _call(self, x: Array, v: Array, t: float, h: float, lent: Acceleration) -> tuple[Any, ...]:
+        def acceleration(x: Array, v: Array, t: float) -> Array:
+            return lent(x, v, float(t))  # so that a wrong call gets Python's own message
+
         result = self.step(x, v, t, h, acceleration)
         try:
             shapes: object = [np.shape(array) for array in result]

@@ -1,4 +1,5 @@
 """Running and measuring scenes."""
+import operator
 import os
 import warnings
 from collections.abc import Iterable
@@ -139,7 +140,7 @@ class Simulation:
 
     def seek(self, step: int) -> None:
         """Goes to any step. Stepping on replays the edits and commands that came after, until a new one is given."""
-        self._native.seek(step)
+        self._native.seek(operator.index(step))
 
     def edit(self, scene: SceneBase | FilePath) -> None:
         """Goes on under the scene as it is now. Particles of the parts that it still has are kept."""

@@ -89,6 +89,9 @@ def test_a_system_reads_back_a_name_or_the_object():
     assert system.integrator is own
     system.integrator = "euler"
     assert system.integrator == "euler"
+    own.color = (255, 0, 0)
+    with pytest.raises(motes.InputError, match="from 0 to 1"):
+        motes.Simulation(oscillator(own))
 
 
 def test_own_integrators_compare_and_race():
@@ -126,6 +129,7 @@ def test_a_saved_integrator_is_a_tableau_that_goes_by_its_name(tmp_path, cli):
     ("1 / 0", ZeroDivisionError, "division"), ("result = None", ValueError, "must return x, v"),
     ("result = x[:, 0], v", ValueError, r"shape \(2, 3\)"), ("acceleration(x[0], v, t)", ValueError, "all 2"),
     ("acceleration(x[:, :2], v, t)", ValueError, r"'x' must have the shape"),
+    ("acceleration(x, v)", TypeError, "missing 1 required positional argument: 't'"),
     ("kept[0](x, v, t)", motes.RunError, "until its step returns")])
 def test_a_fault_in_a_step_reaches_the_caller_and_changes_nothing(statement, error, text):
     kept = []
@@ -205,6 +209,25 @@ def test_a_generator_rewinds_copies_races_and_outlives_edits():
     assert motes.compare(scene, ["midpoint"], until=1)[0].exact
 
 
+def test_a_seek_back_undoes_what_a_failed_emit_did():
+    failures = [KeyError()]
+
+    class Flaky(Sparks):
+        def emit(self, t, h):
+            births = super().emit(t, h)
+            if t > 0.25 and failures:
+                raise failures.pop()
+            return births
+
+    simulation = motes.Simulation(fountain(Flaky()))
+    with pytest.raises(KeyError):
+        simulation.step(10)
+    assert simulation.hash == after(fountain(), 3).hash
+    simulation.seek(2)
+    simulation.step(18)
+    assert simulation.hash == hash_after(fountain())
+
+
 def test_an_edit_changes_a_parameter_in_place_and_any_other_attribute_afresh():
     scene = fountain(sparks := Sparks())
     simulation = after(scene, 2)
@@ -219,7 +242,8 @@ def test_an_edit_changes_a_parameter_in_place_and_any_other_attribute_afresh():
 
 
 def test_births_broadcast_and_take_the_generators_keys():
-    births = {"positions": X, "masses": 3, "sizes": [0.5, 0.25], "times": [0.025, 0.05], "colors": (1, 0, 0)}
+    births = {"positions": X, "masses": np.int64(3), "sizes": [0.5, 0.25], "times": [0.025, 0.05],
+              "colors": np.float32(1)}
     simulation = after(fountain(giving(births, velocity=(0, 0, 4))), 1)
     assert simulation.masses().tolist() == [3, 3] and simulation.sizes().tolist() == [0.5, 0.25]
     assert simulation.positions()[:, 2] == pytest.approx([3.3, 0.7])

@@ -200,3 +200,31 @@ def test_ctrl_c_in_a_callback_closes_the_window(open_window, root):
     window.wait(lambda state: state["step"] > 30)
     window.process.send_signal(signal.SIGINT)
     assert json.loads(window.process.communicate(timeout=60)[1].splitlines()[-1])["interrupted"]
+
+
+RACE = """
+import sys, motes
+class Drift(motes.Integrator):
+    def step(self, x, v, t, h, acceleration):
+        return x + h * v, v
+def on_frame(simulation):
+    if simulation.steps > 30 and simulation.pointer is not None:
+        sys.exit(f"{len(simulation)} runners, at speed {(simulation.velocities(1)**2).sum()**0.5:.3f}")
+ball = motes.PointsGenerator(positions=[[1, 2, 3]], velocity=(3, 4, 0))
+scene = motes.Scene(motes.System(ball, motes.GravityForceField()))
+motes.show(scene, integrators=["rk4", Drift()], on_frame=on_frame, state_file=sys.argv[-1])
+"""
+
+
+def test_a_callback_sees_a_race_and_the_pointer_and_may_exit(open_window, root):
+    window = open_window(command=[sys.executable, "-c", RACE], environment={"PYTHONPATH": str(root / "build/python")})
+    window.xdotool("mousemove", 800, 400, "mousemove", 810, 400)
+    assert window.process.communicate(timeout=60)[1].splitlines()[-1] == "2 runners, at speed 5.000"
+
+
+def test_a_window_shows_points_paused(open_window, root):
+    program = "import sys, motes; motes.show([[0, 0, 0], [5, 1, 0]], colors=(1, 0, 0), state_file=sys.argv[-1])"
+    window = open_window(command=[sys.executable, "-c", program],
+                         environment={"PYTHONPATH": str(root / "build/python")})
+    picture = np.array(window.screenshot()).astype(int)
+    assert window.state["paused"] and (picture[..., 0] - picture[..., 1] > 80).sum() > 100
