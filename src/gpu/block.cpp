@@ -119,12 +119,6 @@ glm::vec2 split_time(double time) {
     return {high, time - high};
 }
 
-PerColumn<bool> all_columns() {
-    PerColumn<bool> all;
-    list_columns([](const ColumnInfo& /*info*/, bool& flag) { flag = true; }, all);
-    return all;
-}
-
 void HostBlock::pack(const ParticleView& view, std::size_t first, std::size_t length, const PerColumn<bool>& wanted,
                      int threads) {
     count = length;

@@ -35,8 +35,6 @@ glm::vec2 split_time(double time);
 /// The low word, and the high one.
 inline glm::uvec2 split_id(std::uint64_t id) { return {id & 0xffffffffU, id >> 32U}; }
 
-PerColumn<bool> all_columns();
-
 /// Some columns of some particles in main memory, in a block's form.
 struct HostBlock {
     std::size_t count = 0;

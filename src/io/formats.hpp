@@ -21,18 +21,17 @@ ShownColumns exported_columns(const Simulation& simulation, ColumnInfo::Files ki
 /// Some particles of one system, with what is worked out from them for export.
 template <class T>
 struct Exported {
-    const Particles<T>& particles;
     std::uint32_t system;
     double time;
     const AppearanceTable& appearances;
-    std::vector<const T*> numbers = {};  ///< An array for each axis of the columns that were asked for,
-    std::size_t first = 0;               ///< which starts with this particle.
+    std::vector<const T*> numbers;  ///< An array for each axis of the columns that were asked for.
+    const std::uint64_t* id;
+    const std::uint32_t* style;
+    const double* birth;
+    const T* lifespan;
 
-    std::uint64_t id(std::size_t i) const { return particles.id[first + i]; }
     glm::vec3 color(std::size_t i) const {
-        const std::uint32_t style = particles.style[first + i];
-        const auto age = static_cast<T>(std::max(time - particles.birth[first + i], 0.0));
-        return appearances.color_of(style, age, particles.lifespan[first + i]);
+        return appearances.color_of(style[i], static_cast<T>(std::max(time - birth[i], 0.0)), lifespan[i]);
     }
     std::array<std::uint8_t, 3> color_bytes(std::size_t i) const {
         const glm::vec<3, std::uint8_t> bytes(color(i) * 255.0F + 0.5F);
@@ -54,9 +53,14 @@ void write_particles(OutputFile& file, const Simulation& simulation, const Shown
                 const std::size_t first = index * chunk;
                 const std::size_t count = std::min(chunk, particles.count - first);
                 thread_local Column<T> scratch;
-                const Exported<T> exported{
-                    particles, system, time, appearances, arrays_of(columns, particles, time, first, count, scratch),
-                    first};
+                const Exported<T> exported{system,
+                                           time,
+                                           appearances,
+                                           arrays_of(columns, particles, time, first, count, scratch),
+                                           &particles.id[first],
+                                           &particles.style[first],
+                                           &particles.birth[first],
+                                           &particles.lifespan[first]};
                 buffer.resize(chunk * most_bytes);
                 char* cursor = buffer.data();
                 for (std::size_t i = 0; i < count; ++i) put(exported, i, cursor);
@@ -76,13 +80,6 @@ void write_particles(OutputFile& file, const Simulation& simulation, const Shown
 template <class... Values>
 void put_binary(char*& cursor, const Values&... values) {
     ((cursor = std::copy_n(reinterpret_cast<const char*>(&values), sizeof values, cursor)), ...);
-}
-
-template <class T>
-void put_numbers(char*& cursor, const Exported<T>& exported, std::size_t i) {
-    char* next = cursor;
-    for (const T* array : exported.numbers) put_binary(next, array[i]);
-    cursor = next;
 }
 
 /// Both ends of every spring, as indices among the particles of all systems.

@@ -61,18 +61,20 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
         if (engine.on_gpu() && memory_allows(2 * static_cast<double>(engine.bytes()))) engine.particles();
     }
     Arrays arrays(file);
-    const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value) {
-        return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value] {
-            write_particles(file, simulation, {}, components * bytes,
+    const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value,
+                         const ShownColumns& columns = {}) {
+        return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value, columns] {
+            write_particles(file, simulation, columns, components * bytes,
                             [&](const auto& p, std::size_t i, char*& cursor) { put_binary(cursor, value(p, i)); });
         });
     };
     const auto add_column = [&](const ShownColumn& column) {
-        const std::size_t bytes = column.width * real_bytes;
-        return arrays.add(column.label, real, static_cast<int>(column.width), points * bytes, [&, column, bytes] {
-            write_particles(file, simulation, {column}, bytes,
-                            [](const auto& p, std::size_t i, char*& cursor) { put_numbers(cursor, p, i); });
-        });
+        const auto one = [](const auto& p, std::size_t i) { return p.numbers[0][i]; };
+        const auto three = [](const auto& p, std::size_t i) {
+            return std::array{p.numbers[0][i], p.numbers[1][i], p.numbers[2][i]};
+        };
+        return column.width == 1 ? add(column.label, real, 1, real_bytes, one, {column})
+                                 : add(column.label, real, 3, real_bytes, three, {column});
     };
     const ShownColumns columns = exported_columns(simulation, ColumnInfo::Files::binary);
 
@@ -88,7 +90,7 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
     prepend(add_column(columns.front()));
     prepend("</PointData>\n<Points>\n");
     prepend_columns(3);
-    prepend(add("id", "UInt64", 1, 8, [](const auto& p, std::size_t i) { return p.id(i); }));
+    prepend(add("id", "UInt64", 1, 8, [](const auto& p, std::size_t i) { return p.id[i]; }));
     prepend(add("system", "UInt32", 1, 4, [](const auto& p, std::size_t) { return p.system; }));
     prepend_columns(1);
     prepend(add("color", "UInt8", 3, 1, [](const auto& p, std::size_t i) { return p.color_bytes(i); }));

@@ -1,28 +1,35 @@
 #include "particles/shown_columns.hpp"
 
+#include "particles/storage.hpp"
+
 namespace motes {
 namespace {
 
-template <class Test>
-ShownColumns columns_where(const OptionalColumns& optional, const Test& test) {
-    ShownColumns columns;
+ShownColumns columns_present(const OptionalColumns& optional) {
+    ShownColumns columns(sizeof(PerColumn<char>));
+    std::size_t count = 0;
     const Particles<float> types;
     list_columns(
         [&](const ColumnInfo& info, bool asked_for, const auto& column) {
-            if (test(info, info.is_present(asked_for))) columns.push_back({info, axes_of(column).size()});
+            if (info.is_present(asked_for)) columns[count++] = {info, axes_of(column).size()};
         },
         optional, types);
+    columns.resize(count);
     return columns;
 }
 
 }  // namespace
 
 ShownColumns columns_in_python() {
-    return columns_where({}, [](const ColumnInfo& info, bool /*present*/) { return !info.array.empty(); });
+    ShownColumns columns = columns_present(all_columns());
+    std::erase_if(columns, [](const ColumnInfo& info) { return info.array.empty(); });
+    return columns;
 }
 
 ShownColumns columns_in_files(ColumnInfo::Files kind, const OptionalColumns& optional) {
-    return columns_where(optional, [&](const ColumnInfo& info, bool present) { return present && info.files >= kind; });
+    ShownColumns columns = columns_present(optional);
+    std::erase_if(columns, [&](const ColumnInfo& info) { return info.files < kind; });
+    return columns;
 }
 
 std::vector<std::string> axis_labels(const ShownColumns& columns) {

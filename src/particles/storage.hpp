@@ -11,6 +11,12 @@
 /// Growing, padding and copying columns of particles.
 namespace motes {
 
+inline PerColumn<bool> all_columns() {
+    PerColumn<bool> all;
+    list_columns([](const ColumnInfo& /*info*/, bool& flag) { flag = true; }, all);
+    return all;
+}
+
 template <class T>
 std::size_t bytes_per_particle(Particles<T>& particles) {
     std::size_t bytes = 0;
