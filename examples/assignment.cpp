@@ -43,7 +43,7 @@ struct Ralston : motes::Integrator {
 
 int main(int argc, char** /*argv*/) {
     motes::Scene scene({.title = "Assignment", .dt = 0.1, .duration = 7});
-    scene.view = motes::View({.camera = Vec3(0, 0, 24)});
+    scene.view = motes::View({.camera = {0, 0, 24}});
     motes::System& system = scene.systems.emplace_back();
     system.generators.push_back(Hose());
     system.forces.push_back(Radial());

@@ -203,10 +203,10 @@ private:
     void answer(const Query<T>& query) const {
         if (query.quantity == Quantity::derivative) return differentiate_numerically(query);
         if (query.quantity == Quantity::potential) return answer_potential(query);
-        constexpr std::size_t block = column_alignment / sizeof(T);
+        constexpr std::size_t packet = column_alignment / sizeof(T);
         std::size_t first = 0;
-        for (; first + block <= query.tile.count; first += block) answer_block<block>(query, first);
-        for (; first < query.tile.count; ++first) answer_block<1>(query, first);
+        for (; first + packet <= query.tile.count; first += packet) answer_packet<packet>(query, first);
+        for (; first < query.tile.count; ++first) answer_packet<1>(query, first);
     }
 
     template <class T>
@@ -221,7 +221,7 @@ private:
 
     /// Loops of a fixed length, through arrays that nothing else can point to, are ones that compilers vectorise.
     template <std::size_t length, class T>
-    void answer_block(const Query<T>& query, std::size_t first) const {
+    void answer_packet(const Query<T>& query, std::size_t first) const {
         const Tile<T> tile = query.tile.part(first, length);
         std::array<std::array<T, length>, 3> sums;
         const Vectors<T> columns{sums[0].data(), sums[1].data(), sums[2].data()};

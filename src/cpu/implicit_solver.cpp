@@ -23,8 +23,8 @@ struct ImplicitSolver<T>::Chunk {
     }
     void copy(Out out, In in) const { kernel.copy(count, in.from(first), out.from(first)); }
     double dot(In a, In b) const { return kernel.dot(count, a.from(first), b.from(first), solver.weights_ + first); }
-    Blocks<T> part(const Blocks<T>& b) const { return {b[0].from(first), b[1].from(first), b[2].from(first)}; }
-    void multiply(Out out, const Blocks<T>& blocks, In in) const {
+    Matrices<T> part(const Matrices<T>& b) const { return {b[0].from(first), b[1].from(first), b[2].from(first)}; }
+    void multiply(Out out, const Matrices<T>& blocks, In in) const {
         kernel.multiply(count, part(blocks), in.from(first), out.from(first));
     }
 
@@ -38,11 +38,11 @@ struct ImplicitSolver<T>::Chunk {
 
 template <class T>
 ImplicitSolver<T>::ImplicitSolver(const Plan& plan, Workspace<T>& workspace)
-    : plan_(plan), inverse_(workspace.blocks()) {
+    : plan_(plan), inverse_(workspace.matrices()) {
     for (Out* vectors : {&change_, &r_, &z_, &p_, &scaled_}) *vectors = workspace.vectors();
     if (!plan.traits.coupled) return;
     for (Out* vectors : {&q_, &coupled_, &shadow_, &t_}) *vectors = workspace.vectors();
-    local_ = workspace.blocks();
+    local_ = workspace.matrices();
     partial_sums_ = workspace.column();
     weights_ = workspace.column();
     local_forces_vary_ = std::ranges::any_of(plan.forces(), [](const PreparedForce& prepared) {

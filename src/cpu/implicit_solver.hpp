@@ -46,9 +46,9 @@ private:
     double residual_ = 0;
     std::size_t evaluations_ = 0;
 
-    Blocks<T> inverse_;  ///< Of the matrix's diagonal blocks: the preconditioner.
-    Blocks<T> local_;    ///< The identity less the local forces' part.
-    Out change_;         ///< The solution, dv.
+    Matrices<T> inverse_;  ///< Of the matrix's diagonal blocks: the preconditioner.
+    Matrices<T> local_;    ///< The identity less the local forces' part.
+    Out change_;           ///< The solution, dv.
     Out r_, z_, p_, q_, scaled_, coupled_, shadow_, t_;
     T* partial_sums_ = nullptr;
     T* weights_ =

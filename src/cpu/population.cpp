@@ -49,7 +49,7 @@ void Population<T>::add(Births& births, const Plan& plan, int threads) {
         plan.kept.stride > 1 ? births.keep(plan.kept) : std::vector<std::uint64_t>{};
     if (births.count == 0) return;
     const std::size_t first = particles.count;
-    const bool may_move = first + births.count + 2 * block_size<float> > particles.id.capacity();
+    const bool may_move = first + births.count + 2 * packet_size<float> > particles.id.capacity();
     resize(particles, first + births.count,
            may_move ? BirthSchedule::steady_population(plan.system(), 0) / plan.kept.stride : 0);
     for (std::size_t next = first; const BirthRun& run : births.runs) {

@@ -15,7 +15,7 @@ template <class T>
 [[gnu::always_inline]] inline void prefetch_next(const ParticleRange<T>& tile, std::int64_t step, std::int64_t steps) {
     const Particles<T>& particles = *tile.particles;
     const std::size_t end = std::min(tile.first + 2 * tile.count, particles.count);
-    for (std::size_t i = tile.first + tile.count + step * block_size<T>; i < end; i += steps * block_size<T>) {
+    for (std::size_t i = tile.first + tile.count + step * packet_size<T>; i < end; i += steps * packet_size<T>) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             __builtin_prefetch(&particles.position[axis][i], 1, 2);
             __builtin_prefetch(&particles.velocity[axis][i], 1, 2);
@@ -55,7 +55,7 @@ std::size_t tile_size(const Plan& plan) {
         8 + 3 * stages + (plan.traits.reads_velocity || !plan.arguments.colliders.empty() ? 6 : 0);
     const bool typed = std::ranges::any_of(
         plan.forces(), [](const PreparedForce& prepared) { return prepared.force->part_type().about.typed_formulas; });
-    const std::size_t step = (typed ? formula_width : 4) * block_size<T>;
+    const std::size_t step = (typed ? formula_width : 4) * packet_size<T>;
     return std::clamp(l1_cache_bytes() * 7 / 8 / (columns * sizeof(T)) / step * step, step, max_tile_size);
 }
 

@@ -38,17 +38,17 @@ Scene probe_scene(System system, double dt, std::size_t draws) {
 }
 
 /// The columns of each particle's 3x3 derivative by position, or by velocity.
-Blocks<double> local_derivatives(const ForceSum<double>& forces, Workspace<double>& workspace, bool by_position) {
+Matrices<double> local_derivatives(const ForceSum<double>& forces, Workspace<double>& workspace, bool by_position) {
     const Vectors<double> zero = workspace.vectors();
     const Vectors<double> unit = workspace.vectors();
-    const Blocks<double> blocks = workspace.blocks();
+    const Matrices<double> matrices = workspace.matrices();
     for (int axis = 0; axis < 3; ++axis) {
         std::fill_n(unit.axis(axis), forces.tile.count, 1);
-        forces.evaluate_local(Quantity::derivative, blocks.at(axis), by_position ? unit : zero,
+        forces.evaluate_local(Quantity::derivative, matrices.at(axis), by_position ? unit : zero,
                               by_position ? zero : unit);
         std::fill_n(unit.axis(axis), forces.tile.count, 0);
     }
-    return blocks;
+    return matrices;
 }
 
 /// By power iteration; 0 if the matrix is not finite, as at a singularity or for a mass of 0.
@@ -168,13 +168,13 @@ Stiffness Stiffness::of_system(const System& system, double dt, std::size_t draw
             Workspace<double> workspace;
             const ForceSum<double> forces =
                 forces_at(engine->arguments().forces, engine->interactions(), particles, 0, workspace, 1);
-            const Blocks<double> by_position = local_derivatives(forces, workspace, true);
-            const Blocks<double> by_velocity = local_derivatives(forces, workspace, false);
+            const Matrices<double> by_position = local_derivatives(forces, workspace, true);
+            const Matrices<double> by_velocity = local_derivatives(forces, workspace, false);
             nodes.reserve(particles.count);
             for (std::size_t i = 0; i < particles.count; ++i) {
                 Node& node = nodes.emplace_back(Node{forces.tile.position.at(i), 0});
                 if ((particles.style[i] & style_pinned) != 0) continue;
-                const auto own = [i](const Blocks<double>& b) {
+                const auto own = [i](const Matrices<double>& b) {
                     return glm::dmat3(b[0].at(i), b[1].at(i), b[2].at(i));
                 };
                 node.mobility = mobility_of(particles.mass[i]);

@@ -78,7 +78,7 @@ void CompiledFormulas::run(const Query<T>& query) const {
                                : query.quantity == Quantity::potential  ? potential
                                                                         : derivative;
     thread_local Column<T> slots;
-    slots.resize(std::max<std::size_t>(slots.size(), bytecode.slots * formula_width * block_size<T>));
+    slots.resize(std::max<std::size_t>(slots.size(), bytecode.slots * formula_width * packet_size<T>));
     kernels<T>().formula(query, bytecode, slots.data());
 }
 

@@ -44,7 +44,7 @@ void sum_all_pairs(const Query<T>& query, double g, double softening, Column<T>&
     const Kernels<T>& kernel = kernels<T>();
     const std::size_t count = query.tile.count;
     const std::size_t length = padded<T>(count);
-    const std::size_t stride = length + 3 * block_size<T>;
+    const std::size_t stride = length + 3 * packet_size<T>;
     const std::size_t parts = std::clamp<std::size_t>(2 * (count / 512), 1, 32);
     scratch.resize(std::max(scratch.size(), (7 + 3 * parts) * stride));
     T* gm = scratch.data();
@@ -68,9 +68,9 @@ void sum_all_pairs(const Query<T>& query, double g, double softening, Column<T>&
 
     parallel_for(parts, query.threads, [&](std::size_t part) {
         std::fill_n(sums(part).x, 3 * stride, 0);
-        for (std::size_t block = part; block < length / block_size<T>; block += parts) {
+        for (std::size_t packet = part; packet < length / packet_size<T>; packet += parts) {
             stop_if_abandoned();
-            kernel.mutual_gravity(in_units, gm, static_cast<T>(softening * units.zoom), block, sums(part));
+            kernel.mutual_gravity(in_units, gm, static_cast<T>(softening * units.zoom), packet, sums(part));
         }
     });
     parallel_for(3, parts > 1 ? query.threads : 1, [&](std::size_t index) {

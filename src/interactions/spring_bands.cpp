@@ -18,15 +18,15 @@ struct End {
     bool operator<(const End& other) const { return std::tie(offset, spring) < std::tie(other.offset, other.spring); }
 };
 
-/// The ends of all springs in order of their blocks, and where each block's start.
+/// The ends of all springs in order of their packets, and where each packet's start.
 struct Ends {
     Column<End> all;
     std::vector<std::uint32_t> starts;
 
     Ends(std::span<const Link> springs, std::size_t width) : all(2 * springs.size()) {
-        std::size_t blocks = 0;
-        for (const Link& link : springs) blocks = std::max(blocks, std::max(link.first, link.second) / width + 1);
-        starts.resize(blocks + 1);
+        std::size_t packets = 0;
+        for (const Link& link : springs) packets = std::max(packets, std::max(link.first, link.second) / width + 1);
+        starts.resize(packets + 1);
         for (const Link& link : springs) {
             ++starts[link.first / width];
             ++starts[link.second / width];
@@ -68,7 +68,7 @@ private:
 
 template <class T>
 SpringBands<T> make_bands(std::span<const Link> springs) {
-    constexpr std::size_t width = block_size<T>;
+    constexpr std::size_t width = packet_size<T>;
     SpringBands<T> result;
     // A band's lengths overlap its neighbours' in the lanes that it leaves empty, so the first needs some before it.
     result.lengths.assign(width, 0);
@@ -77,10 +77,10 @@ SpringBands<T> make_bands(std::span<const Link> springs) {
     Pool<T> length_pool(result.lengths);
     Ends ends(springs, width);
     result.first_band.push_back(0);
-    for (std::size_t block = 0; block + 1 < ends.starts.size(); ++block) {
+    for (std::size_t packet = 0; packet + 1 < ends.starts.size(); ++packet) {
         stop_if_abandoned();
-        const auto last = ends.all.begin() + ends.starts[block + 1];
-        auto end = ends.all.begin() + ends.starts[block];
+        const auto last = ends.all.begin() + ends.starts[packet + 1];
+        auto end = ends.all.begin() + ends.starts[packet];
         std::sort(end, last);
         while (end != last) {
             const std::int32_t offset = end->offset;

@@ -91,8 +91,8 @@ private:
         SpringBands<T> bands = make_bands<T>(topology.springs);
         bands.box = source_.box;
         if (bands.box.sides != Vec3(0)) {
-            bands.padded_sizes.assign(padded<T>(particles.count) + 2 * block_size<T>, 0);
-            std::copy_n(particles.size.begin(), particles.count, bands.padded_sizes.begin() + block_size<T>);
+            bands.padded_sizes.assign(padded<T>(particles.count) + 2 * packet_size<T>, 0);
+            std::copy_n(particles.size.begin(), particles.count, bands.padded_sizes.begin() + packet_size<T>);
         }
         bands_ = std::make_shared<const SpringBands<T>>(std::move(bands));
         topology_ = std::make_shared<const Topology>(std::move(topology));
@@ -111,7 +111,7 @@ private:
     template <class T>
     void pull(const Query<T>& query) const {
         const SpringBands<T>& bands = *std::get<std::shared_ptr<const SpringBands<T>>>(bands_);
-        const std::size_t joined = std::min(query.tile.count, (bands.first_band.size() - 1) * block_size<T>);
+        const std::size_t joined = std::min(query.tile.count, (bands.first_band.size() - 1) * packet_size<T>);
         parallel_chunks(joined, max_tile_size, query.threads, [&](std::size_t first, std::size_t count) {
             kernels<T>().springs(query, bands, first, count);
         });

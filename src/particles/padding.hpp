@@ -4,13 +4,13 @@
 
 namespace motes {
 
-/// Particles in one padded block.
+/// Particles in a packet: one cache line of a column, and the unit to which columns are padded.
 template <class T>
-inline constexpr std::size_t block_size = column_alignment / sizeof(T);
+inline constexpr std::size_t packet_size = column_alignment / sizeof(T);
 
 template <class T>
 constexpr std::size_t padded(std::size_t count) {
-    return (count + block_size<T> - 1) / block_size<T> * block_size<T>;
+    return (count + packet_size<T> - 1) / packet_size<T> * packet_size<T>;
 }
 
 }  // namespace motes

@@ -28,7 +28,7 @@ std::size_t bytes_per_particle(Particles<T>& particles) {
 template <class T>
 void resize(Particles<T>& particles, std::size_t count, double expected = 0) {
     // Kernels write whole batches from any starting point, and compress() reads 64 bytes at a time.
-    const std::size_t length = padded<T>(count) + block_size<float>;
+    const std::size_t length = padded<T>(count) + packet_size<float>;
     if (length > particles.id.capacity()) {
         const std::size_t bytes = bytes_per_particle(particles);
         require_memory(count, bytes);
@@ -45,7 +45,7 @@ void resize(Particles<T>& particles, std::size_t count, double expected = 0) {
     particles.count = count;
 }
 
-/// Fills the last block with copies of the last particle, which are harmless to compute with.
+/// Fills the last packet with copies of the last particle, which are harmless to compute with.
 template <class T>
 void pad(Particles<T>& particles) {
     const std::size_t count = particles.count;

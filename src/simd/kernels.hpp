@@ -76,7 +76,7 @@ struct Substep {
 
 /// The three columns of a 3x3 matrix for each particle.
 template <class T>
-using Blocks = std::array<Vectors<T>, 3>;
+using Matrices = std::array<Vectors<T>, 3>;
 
 template <class T>
 struct BirthArguments {
@@ -124,24 +124,24 @@ struct Collisions {
     int shape_kinds;
 };
 
-/// Springs by the block of particles at one end and the index offset to the other, so that both ends load as vectors.
+/// Springs by the packet of particles at one end and the index offset to the other, so that both ends load as vectors.
 /// Each spring stands twice, once from each end: nothing is scattered, so threads cannot change the sums.
 template <class T>
 struct SpringBands {
     struct Band {
         std::int32_t offset;
-        std::uint32_t strengths;  ///< Where its block of stiffnesses starts, and then one of dampings.
-        std::uint32_t lengths;    ///< Where its block of rest lengths starts. Lanes with no spring may hold any.
+        std::uint32_t strengths;  ///< Where its packet of stiffnesses starts, and then one of dampings.
+        std::uint32_t lengths;    ///< Where its packet of rest lengths starts. Lanes with no spring may hold any.
     };
-    std::vector<std::uint32_t> first_band;  ///< For each block, and one more.
+    std::vector<std::uint32_t> first_band;  ///< For each packet, and one more.
     std::vector<Band> bands;
     Column<T> strengths;
     Column<T> lengths;
     bool damped = false;
     PeriodicBox box;
-    Column<T> padded_sizes;  ///< Of the particles, if the box wraps, with a block on each side for a band to read.
+    Column<T> padded_sizes;  ///< Of the particles, if the box wraps, with a packet on each side for a band to read.
 
-    const T* sizes() const { return padded_sizes.data() + block_size<T>; }
+    const T* sizes() const { return padded_sizes.data() + packet_size<T>; }
 };
 
 template <class Function>
@@ -179,8 +179,8 @@ struct Kernels {
 
     // pairs.cpp
     void (*springs)(const Query<T>&, const SpringBands<T>&, std::size_t first, std::size_t count);
-    /// Adds, to both ends, the pulls between one block and itself and all later ones. `gm` is 0 in the padding.
-    void (*mutual_gravity)(const Query<T>&, const T* gm, T softening, std::size_t block, Out sum);
+    /// Adds, to both ends, the pulls between one packet and itself and all later ones. `gm` is 0 in the padding.
+    void (*mutual_gravity)(const Query<T>&, const T* gm, T softening, std::size_t packet, Out sum);
 
     // births.cpp
     std::span<const NamedKernel<void(const BirthArguments<T>&)>> births;
@@ -198,8 +198,8 @@ struct Kernels {
     void (*scale_add)(std::size_t count, T* out, const T* base, T factor, const T* each, const T* in);
     /// The sum of weight * dot(a, b).
     double (*dot)(std::size_t count, In a, In b, const T* weight);
-    void (*invert)(std::size_t count, const Blocks<T>&);
-    void (*multiply)(std::size_t count, const Blocks<T>&, In, Out);
+    void (*invert)(std::size_t count, const Matrices<T>&);
+    void (*multiply)(std::size_t count, const Matrices<T>&, In, Out);
     /// The largest size of any component.
     double (*largest)(std::size_t count, In);
     /// The error of each particle's step, and how much it may be, both as speeds.

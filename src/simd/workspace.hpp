@@ -5,7 +5,7 @@
 
 namespace motes {
 
-/// Scratch columns that are kept from step to step. Each has a finite block before and after it, which a band of
+/// Scratch columns that are kept from step to step. Each has a finite packet before and after it, which a band of
 /// springs may read. A copy starts empty.
 template <class T>
 class Workspace {
@@ -25,16 +25,16 @@ public:
 
     T* column() {
         // Long columns would otherwise all start at the same place in a page, and compete for the same cache sets.
-        const std::size_t lead = block_size<T> * (capacity_ > max_tile_size ? 1 + 5 * used_ % 64 : 1);
+        const std::size_t lead = packet_size<T> * (capacity_ > max_tile_size ? 1 + 5 * used_ % 64 : 1);
         if (used_ == columns_.size()) {
             stop_if_abandoned();
-            columns_.emplace_back(lead + capacity_ + block_size<T>, T(0));
+            columns_.emplace_back(lead + capacity_ + packet_size<T>, T(0));
         }
         return columns_[used_++].data() + lead;
     }
     Vectors<T> vectors() { return {column(), column(), column()}; }
     StateColumns<T> state() { return {vectors(), vectors()}; }
-    Blocks<T> blocks() { return {vectors(), vectors(), vectors()}; }
+    Matrices<T> matrices() { return {vectors(), vectors(), vectors()}; }
 
 private:
     std::vector<Column<T>> columns_;

@@ -14,11 +14,11 @@ void sum_springs_in(const Query<T>& query, const SpringBands<T>& springs, std::s
         return Vec(static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z));
     };
     answer(query, first, first + count, [&](std::size_t i) {
-        const std::size_t block = i / block_size<T>;
-        const T* strengths = springs.strengths.data() + i % block_size<T>;
-        const T* lengths = springs.lengths.data() + i % block_size<T>;
+        const std::size_t packet = i / packet_size<T>;
+        const T* strengths = springs.strengths.data() + i % packet_size<T>;
+        const T* lengths = springs.lengths.data() + i % packet_size<T>;
         Vec sum(0);
-        for (std::uint32_t b = springs.first_band[block]; b < springs.first_band[block + 1]; ++b) {
+        for (std::uint32_t b = springs.first_band[packet]; b < springs.first_band[packet + 1]; ++b) {
             const auto band = springs.bands[b];
             const auto across = [&](Vectors<const T> columns) {
                 const Vectors<const T> other{columns.x + band.offset, columns.y + band.offset, columns.z + band.offset};
@@ -26,7 +26,7 @@ void sum_springs_in(const Query<T>& query, const SpringBands<T>& springs, std::s
             };
             const Batch<T> stiffness = load(strengths, band.strengths);
             const Batch<T> rest = load(lengths, band.lengths);
-            const Batch<T> damping = damped ? load(strengths, band.strengths + block_size<T>) : Batch<T>(0);
+            const Batch<T> damping = damped ? load(strengths, band.strengths + packet_size<T>) : Batch<T>(0);
             Vec d = across(tile.position);
             if constexpr (wraps) {
                 const Batch<T> sizes = load(springs.sizes(), i) + load(springs.sizes() + band.offset, i);
@@ -75,12 +75,12 @@ MOTES_KERNEL void springs(const Query<T>& query, const SpringBands<T>& bands, st
 
 /// pull(i, j) is the effect on particle i of unit masses at the batch j; times `reaction`, it is the effect back.
 template <class T, class Pull>
-void sum_pairs(std::size_t count, const T* gm, std::size_t block, Vectors<T> sum, T reaction, const Pull& pull) {
+void sum_pairs(std::size_t count, const T* gm, std::size_t packet, Vectors<T> sum, T reaction, const Pull& pull) {
     using Vec = Vector<Batch<T>>;
     // Several rows at once share each load and store of the far end.
     constexpr std::size_t rows = 4;
-    const std::size_t first = block * block_size<T>;
-    const std::size_t later = first + block_size<T>;
+    const std::size_t first = packet * packet_size<T>;
+    const std::size_t later = first + packet_size<T>;
     for (std::size_t i = first; i < later; i += rows) {
         std::array<Vec, rows> totals;
         totals.fill(Vec(0));
@@ -104,14 +104,14 @@ void sum_pairs(std::size_t count, const T* gm, std::size_t block, Vectors<T> sum
 }
 
 template <class T>
-MOTES_KERNEL void mutual_gravity(const Query<T>& query, const T* gm, T softening, std::size_t block, Vectors<T> sum) {
+MOTES_KERNEL void mutual_gravity(const Query<T>& query, const T* gm, T softening, std::size_t packet, Vectors<T> sum) {
     using Vec = Vector<Batch<T>>;
     const Vectors<const T> x = query.tile.position;
     const auto across = [](Vectors<const T> columns, std::size_t i, std::size_t j) {
         return load(columns, j) - Vec(columns.x[i], columns.y[i], columns.z[i]);
     };
     const auto sum_with = [&](T reaction, const auto& pull) {
-        sum_pairs(query.tile.count, gm, block, sum, reaction, pull);
+        sum_pairs(query.tile.count, gm, packet, sum, reaction, pull);
     };
     if (query.quantity == Quantity::acceleration) {
         sum_with(-1,

@@ -100,22 +100,22 @@ MOTES_KERNEL double dot_product(std::size_t count, Vectors<const T> a, Vectors<c
 }
 
 template <class T>
-MOTES_KERNEL void invert(std::size_t count, const Blocks<T>& blocks) {
+MOTES_KERNEL void invert(std::size_t count, const Matrices<T>& matrices) {
     for (std::size_t i = 0; i < count; i += lanes<T>) {
-        const auto a = load(blocks[0], i);
-        const auto b = load(blocks[1], i);
-        const auto c = load(blocks[2], i);
+        const auto a = load(matrices[0], i);
+        const auto b = load(matrices[1], i);
+        const auto c = load(matrices[2], i);
         const Batch<T> scale = Batch<T>(1) / dot(a, cross(b, c));
         const std::array rows{cross(b, c) * scale, cross(c, a) * scale, cross(a, b) * scale};
-        store(blocks[0], i, {rows[0].x, rows[1].x, rows[2].x});
-        store(blocks[1], i, {rows[0].y, rows[1].y, rows[2].y});
-        store(blocks[2], i, {rows[0].z, rows[1].z, rows[2].z});
+        store(matrices[0], i, {rows[0].x, rows[1].x, rows[2].x});
+        store(matrices[1], i, {rows[0].y, rows[1].y, rows[2].y});
+        store(matrices[2], i, {rows[0].z, rows[1].z, rows[2].z});
     }
 }
 
 template <class T>
-MOTES_KERNEL void multiply(std::size_t count, const Blocks<T>& blocks, Vectors<const T> in, Vectors<T> out) {
-    const Blocks<T> matrix = blocks;
+MOTES_KERNEL void multiply(std::size_t count, const Matrices<T>& matrices, Vectors<const T> in, Vectors<T> out) {
+    const Matrices<T> matrix = matrices;
     for (std::size_t i = 0; i < count; i += lanes<T>) {
         const auto v = load(in, i);
         store(out, i, load(matrix[0], i) * v.x + load(matrix[1], i) * v.y + load(matrix[2], i) * v.z);
