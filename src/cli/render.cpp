@@ -10,13 +10,12 @@ void render(const Options& options) {
         progress.clear();
         if (options.stats && simulation.failures().empty()) print_stats(simulation, seconds);
     };
+    RunOptions span{.until = options.until, .steps = options.steps, .every = options.every};
+    span.on_progress = [&](double share) { progress.show(share); };
     RenderOptions how{.race = options.race,
                       .backend = options.backend,
                       .threads = options.threads,
-                      .run = {.until = options.until,
-                              .steps = options.steps,
-                              .every = options.every,
-                              .on_progress = [&](double share) { progress.show(share); }},
+                      .run = span,
                       .fps = options.frame_rate,
                       .on_end = on_end,
                       .on_start = note_unstable_steps,

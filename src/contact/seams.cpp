@@ -1,6 +1,7 @@
 #include "contact/seams.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "model/lengths.hpp"
 

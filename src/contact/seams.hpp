@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "contact/solid.hpp"
 
 /// Where boxes and discs meet other solids.
