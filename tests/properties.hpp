@@ -120,6 +120,56 @@ public:
         });
     }
 
+    /// With births, deaths, commands, and enough free particles that springs are stepped apart from them.
+    void checkpoints_and_rewinding_keep_the_bits() {
+        for_each_scene([&](const std::string& part, Scene scene) {
+            const bool sums_all_pairs = part == "nbody";
+            scene.systems[0].generators.push_back(HoseGenerator({.position = {0.1, 0.2, 0.3},
+                                                                 .position_randomness = 0.3,
+                                                                 .rate = sums_all_pairs ? 500 : 24'000,
+                                                                 .velocity_randomness = 1,
+                                                                 .lifespan = 0.05,
+                                                                 .lifespan_randomness = 0.5}));
+            Simulation unbroken(scene, {.threads = 1});
+            unbroken.step(7);
+            unbroken.set(unbroken.emit({.positions = {{0.3, 0.2, 0.1}}, .lifespans = {0.04}}), {}, {{1, 2, 3}});
+            unbroken.kill({1});
+            Simulation resumed = parse_checkpoint(to_checkpoint(unbroken), {.threads = 2});
+            unbroken.step(8);
+            const std::uint64_t hash = unbroken.hash();
+            for (Simulation* again : {&resumed, &unbroken}) {
+                for (again->seek(9); again->steps() < 15; again->particle_count()) again->step();
+                EXPECT_EQ(again->hash(), hash);
+            }
+        });
+    }
+
+    /// With pins and births, which take no step and part of one.
+    void a_step_as_written_moves_as_its_tableau_does() {
+        struct Untraceable : Integrator {
+            State step(State s, double t, double h, const Acceleration& a) const override {
+                return h < 1 ? tableau_step.step(s, t, h, a) : s;
+            }
+            Integrator tableau_step;
+        };
+        for_each_scene([&](const std::string& /*part*/, Scene scene) {
+            System& system = scene.systems[0];
+            if (system.integrator.method != Integrator::Method::fixed_step) return;
+            system.generators[0].set("pinned", List({2, 9}));
+            system.generators.push_back(HoseGenerator({.position_randomness = 0.3, .rate = 37, .velocity = {1, 2, 0}}));
+            scene.set("duration", 0.2);
+            const std::vector<Particle> expected = all_of(run(scene));
+            Untraceable twin;
+            twin.tableau_step = system.integrator;
+            system.integrator = twin;
+            ASSERT_EQ(system.integrator.method, Integrator::Method::as_written);
+            const std::vector<Particle> actual = all_of(run(scene));
+            ASSERT_EQ(actual.size(), count + 8);
+            expect_close(actual, expected);
+            expect_close({actual.rbegin(), actual.rend()}, {expected.rbegin(), expected.rend()});
+        });
+    }
+
 private:
     static constexpr std::size_t count = 32;
     static constexpr double duration = 0.6;

@@ -27,6 +27,7 @@ struct Lattice {
         const Vec3 share = Vec3(cells) / Vec3(glm::max(size - 1, 1));
         return edges[0] * share.x + edges[1] * share.y + edges[2] * share.z;
     }
+    bool operator==(const Lattice&) const = default;
 };
 
 inline constexpr Range side_range{2, limits::particles};

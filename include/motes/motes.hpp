@@ -1,6 +1,7 @@
 #pragma once
 
 // All of the library that needs no graphics. Windows and pictures are in motes/viewer.hpp.
+#include "motes/checkpoint.hpp"
 #include "motes/compare.hpp"
 #include "motes/export.hpp"
 #include "motes/limits.hpp"

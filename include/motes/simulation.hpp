@@ -30,6 +30,8 @@ struct SimulationOptions {
     /// For comparing steps: what emits once a step does so as if dt were this, so the particles stay the same. 0 for
     /// dt.
     double course_dt = 0;
+    /// Without it nothing is logged or copied, and seek() cannot go back.
+    bool keeps_past = true;
 };
 
 /// Why a system halted. The others go on.

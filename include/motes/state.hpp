@@ -51,6 +51,7 @@ struct State {
 };
 
 Vec3Array operator+(Vec3Array a, const Vec3Array& b);
+Vec3Array operator+(const Vec3Array& a, Vec3Array&& b);
 Vec3Array operator-(Vec3Array a, const Vec3Array& b);
 Vec3Array operator-(Vec3Array a);
 Vec3Array operator*(Vec3Array a, double factor);
@@ -58,6 +59,7 @@ Vec3Array operator*(double factor, Vec3Array a);
 Vec3Array operator/(Vec3Array a, double divisor);
 
 State operator+(State a, const State& b);
+State operator+(const State& a, State&& b);
 State operator-(State a, const State& b);
 State operator-(State a);
 State operator*(State a, double factor);

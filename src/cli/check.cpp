@@ -25,7 +25,7 @@ void check(const Options& options) {
     // The text may be sent to any folder, so its paths are absolute.
     if (options.toml) return fmt::print("{}", to_toml(scene, ""));
     check_float_fit(scene);
-    const std::size_t saved_particles = loaded.run ? loaded.start(scene).particle_count() : 0;
+    const std::size_t saved_particles = loaded.run ? loaded.start(scene, {.keeps_past = false}).particle_count() : 0;
     fmt::print("{}: {} system{}, dt {}, {}\n", options.scene, scene.systems.size(),
                scene.systems.size() == 1 ? "" : "s", scene.keys().dt, scene.keys().precision);
     if (loaded.run) {

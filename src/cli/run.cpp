@@ -22,7 +22,8 @@ void run(const Options& options) {
     exporting.sequence = options.every > 0;
     exporting.inputs = inputs_of(options, loaded.scene);
     const std::unique_ptr<Exporter> exporter = options.out.empty() ? nullptr : open_exporter(options.out, exporting);
-    Simulation simulation = loaded.start(loaded.scene, {.threads = options.threads, .backend = backend_for(options)});
+    Simulation simulation =
+        loaded.start(loaded.scene, {.threads = options.threads, .backend = backend_for(options), .keeps_past = false});
     note_unstable_steps(simulation);
 
     Progress progress;

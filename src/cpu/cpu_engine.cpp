@@ -158,11 +158,12 @@ private:
 
     void step_together(Particles<T>& particles, Interactions& interactions) {
         if (particles.count == 0) return;
-        guard_memory(stride_.times[1], [&] {
+        const auto prepare = [&] {
             interactions.attach({particles, time()}, state_.schedule.first_ids());
             workspace_.reset(particles.count);
             pending_.stepper.emplace(*plan_, arguments_, interactions, workspace_, threads_);
-        });
+        };
+        guard_memory(stride_.times[1], std::cref(prepare));  // by reference, it allocates nothing
         if (failure()) return;
         const FlushSubnormals flush;
         halt_at(take_stride(*pending_.stepper, stride_, whole(particles)));

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "cpu/stepper.hpp"
 
 /// The part of Stepper that calls an integrator's own step().
@@ -11,15 +13,28 @@ template <class T>
 void Stepper<T>::step_as_written(const Substep& substep, const StateColumns<T>& next) {
     const Integrator& integrator = plan_.system().integrator;
     const std::size_t count = forces_.tile.count;
-    const auto share = [&](std::size_t i) { return h_[i] == static_cast<T>(substep.h) ? 1 : h_[i] / substep.h; };
+    std::vector<std::pair<std::size_t, double>> shares;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (h_[i] != static_cast<T>(substep.h)) shares.emplace_back(i, h_[i] / substep.h);
+    }
+    const auto rows_of = [&](Vectors<const T> columns, int power_of_share) {
+        Vec3Array rows(count);
+        for (std::size_t i = 0; i < count; ++i) rows.data()[i] = columns.at(i);
+        for (const auto& [i, share] : shares) rows[i] = share > 0 ? rows[i] * std::pow(share, power_of_share) : Vec3(0);
+        return rows;
+    };
     const auto put = [&](const State& state, const StateColumns<T>& to) {
         if (state.x.size() != count || state.v.size() != count) {
             throw InputError(fmt::format("the integrator '{}' gave {} positions and {} velocities for {} particles",
                                          integrator.name, state.x.size(), state.v.size(), count));
         }
         for (std::size_t i = 0; i < count; ++i) {
-            to.x.set(i, h_[i] > 0 ? state.x.data()[i] : now_.x.at(i));
-            to.v.set(i, h_[i] > 0 ? state.v.data()[i] / share(i) : now_.v.at(i));
+            to.x.set(i, state.x.data()[i]);
+            to.v.set(i, state.v.data()[i]);
+        }
+        for (const auto& [i, share] : shares) {
+            to.x.set(i, share > 0 ? state.x[i] : now_.x.at(i));
+            to.v.set(i, share > 0 ? state.v[i] / share : now_.v.at(i));
         }
     };
     const Acceleration acceleration = [&](const State& state, double time) {
@@ -27,18 +42,11 @@ void Stepper<T>::step_as_written(const Substep& substep, const StateColumns<T>& 
         look_at(stage_, static_cast<T>((time - substep.start) / substep.h));
         forces_.evaluate(Quantity::acceleration, accelerations_[0]);
         count_evaluations(1);
-        Vec3Array result(count);
-        for (std::size_t i = 0; i < count; ++i) {
-            if (h_[i] > 0) result.data()[i] = accelerations_[0].at(i) * (share(i) * share(i));
-        }
-        return result;
+        return rows_of(accelerations_[0], 2);
     };
 
-    State start{Vec3Array(count), Vec3Array(count)};
-    for (std::size_t i = 0; i < count; ++i) {
-        start.x.data()[i] = now_.x.at(i);
-        start.v.data()[i] = now_.v.at(i) * share(i);
-    }
+    State start{Vec3Array(count), rows_of(now_.v, 1)};
+    for (std::size_t i = 0; i < count; ++i) start.x.data()[i] = now_.x.at(i);
     // These fill the padding.
     copy(now_, stage_);
     copy(now_, next);

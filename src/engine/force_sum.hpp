@@ -90,10 +90,11 @@ public:
     }
 
     void evaluate_coupled(Quantity quantity, Out result, In dx, In dv, bool add = false) const {
-        for (const PreparedForce& prepared : forces_) {
-            if (!prepared.traits.coupled || !answers(prepared, quantity)) continue;
+        for (std::size_t i = 0; i < forces_.size(); ++i) {
+            if (!forces_[i].traits.coupled || !answers(forces_[i], quantity)) continue;
             stop_if_abandoned();
-            ask(prepared, {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_);
+            ask(forces_[i], {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_,
+                interactions_.of(i));
         }
         if (!add) clear(result, tile.count);
     }
@@ -118,23 +119,26 @@ private:
         return quantity != Quantity::potential || prepared.traits.has_potential;
     }
 
-    void ask_unweighted(const PreparedForce& prepared, const Query<T>& query) const {
-        if (Interaction* interaction = prepared.traits.coupled ? interactions_.of(&prepared - forces_.data()) : nullptr)
-            return interaction->evaluate(query);
-        if (query.quantity != Quantity::derivative) return prepared.force->evaluate(query);
-        Query<T> timed = query;
-        timed.dt = prepared.dt;
-        prepared.force->answers(query.quantity) ? prepared.force->evaluate(timed)
-                                                : prepared.force->differentiate_numerically(timed);
+    static void ask_for_derivative(const PreparedForce& prepared, Query<T> query) {
+        query.dt = prepared.dt;
+        prepared.force->answers(query.quantity) ? prepared.force->evaluate(query)
+                                                : prepared.force->differentiate_numerically(query);
     }
 
-    void ask(const PreparedForce& prepared, const Query<T>& query, Out unweighted) const {
-        if (prepared.weight.empty()) return ask_unweighted(prepared, query);
-        ask_unweighted(prepared, {query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads});
+    static void ask_unweighted(const PreparedForce& prepared, const Query<T>& query, Interaction* interaction) {
+        if (interaction != nullptr) return interaction->evaluate(query);
+        query.quantity == Quantity::derivative ? ask_for_derivative(prepared, query) : prepared.force->evaluate(query);
+    }
+
+    void ask(const PreparedForce& prepared, const Query<T>& query, Out unweighted,
+             Interaction* interaction = nullptr) const {
+        if (prepared.weight.empty()) return ask_unweighted(prepared, query, interaction);
+        ask_unweighted(prepared, {query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads},
+                       interaction);
         kernel.weigh(query, unweighted, prepared.weight.data());
     }
 
-    void sum_local(Query<T> query, Out unweighted) const {
+    void sum_local(Query<T>&& query, Out unweighted) const {
         for (const PreparedForce& prepared : forces_) {
             if (prepared.traits.coupled || !answers(prepared, query.quantity)) continue;
             ask(prepared, query, unweighted);

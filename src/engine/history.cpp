@@ -60,8 +60,9 @@ bool release_devices(const RunState& state) {
     return any;
 }
 
-History::History(const RunState& present, bool is_fresh) : first_scene_(present.scene()) {
-    if (!is_fresh) begin_at(present);
+History::History(const RunState& present, bool is_fresh)
+    : first_scene_(present.scene()), reaches_back_(present.options().keeps_past) {
+    if (reaches_back_ && !is_fresh) begin_at(present);
 }
 
 void History::begin_at(const RunState& present) {

@@ -57,7 +57,7 @@ private:
 
     std::shared_ptr<const Scene> first_scene_;
     std::shared_ptr<const RunState> origin_;
-    bool reaches_back_ = true;
+    bool reaches_back_;
     std::vector<LoggedCommand> log_;
     std::size_t log_bytes_ = 0;
     std::size_t applied_ = 0;  ///< Entries of the log that the present has seen.

@@ -56,8 +56,9 @@ State& State::operator/=(double divisor) {
     return *this;
 }
 
-// The left operand is taken by value, so that a chain of operations reuses one array.
+// A temporary operand becomes the result, so that a chain of operations reuses one array.
 Vec3Array operator+(Vec3Array a, const Vec3Array& b) { return std::move(a += b); }
+Vec3Array operator+(const Vec3Array& a, Vec3Array&& b) { return std::move(b += a); }
 Vec3Array operator-(Vec3Array a, const Vec3Array& b) { return std::move(a -= b); }
 Vec3Array operator-(Vec3Array a) { return std::move(a *= -1); }
 Vec3Array operator*(Vec3Array a, double factor) { return std::move(a *= factor); }
@@ -65,6 +66,7 @@ Vec3Array operator*(double factor, Vec3Array a) { return std::move(a *= factor);
 Vec3Array operator/(Vec3Array a, double divisor) { return std::move(a /= divisor); }
 
 State operator+(State a, const State& b) { return std::move(a += b); }
+State operator+(const State& a, State&& b) { return std::move(b += a); }
 State operator-(State a, const State& b) { return std::move(a -= b); }
 State operator-(State a) { return std::move(a *= -1); }
 State operator*(State a, double factor) { return std::move(a *= factor); }

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "generators/bodies.hpp"
+#include "generators/lattice_body.hpp"
 #include "interactions/periodic_box.hpp"
 #include "interactions/spring_bands.hpp"
 #include "model/lengths.hpp"
@@ -12,12 +12,11 @@
 namespace motes {
 namespace {
 
-/// Where a network's springs come from: the pairs of a `springs` force, or a body.
-struct Source {
-    Settings keys;
-    std::optional<std::size_t> generator;  ///< The index of the body.
-    PeriodicBox box;
-    bool operator==(const Source&) const = default;
+/// A chain, cloth or jelly, and the index of its generator.
+struct Body {
+    Lattice lattice;
+    std::size_t generator;
+    bool operator==(const Body&) const = default;
 };
 
 Topology springs_between_pairs(const SpringsKeys& force) {
@@ -35,23 +34,22 @@ Topology springs_between_pairs(const SpringsKeys& force) {
 
 class SpringNetwork final : public Interaction {
 public:
-    SpringNetwork(const SpringsKeys& force, const System& system)
-        : source_{SpringsForceField(force), {}, periodic_box_of(system)}, listed_(force) {}
-    SpringNetwork(std::size_t generator, const System& system)
-        : source_{system.generators[generator], generator, periodic_box_of(system)},
-          body_(system.generators[generator]) {}
+    SpringNetwork(const SpringsKeys& listed, const System& system) : listed_(listed), box_(periodic_box_of(system)) {}
+    SpringNetwork(const Body& body, const System& system) : body_(body), box_(periodic_box_of(system)) {}
 
     std::unique_ptr<Interaction> clone() const override { return std::make_unique<SpringNetwork>(*this); }
     bool serves_for(const Interaction& fresh) const override {
         const auto* springs = dynamic_cast<const SpringNetwork*>(&fresh);
-        return springs != nullptr && springs->source_ == source_;
+        return springs != nullptr && springs->body_ == body_ && springs->box_ == box_ &&
+               SpringsForceField(springs->listed_) == SpringsForceField(listed_);
     }
 
     std::optional<std::vector<std::uint64_t>> reach(FirstIds first_ids, std::size_t most) const override {
         const auto ends = listed_.pairs.numbers();
-        if ((body_ ? body_->initial_count() : ends.size()) > most) return {};
+        const std::size_t count = body_ ? static_cast<std::size_t>(body_->lattice.count()) : ends.size();
+        if (count > most) return {};
         if (!body_) return std::vector<std::uint64_t>(ends.begin(), ends.end());
-        std::vector<std::uint64_t> ids(body_->initial_count());
+        std::vector<std::uint64_t> ids(count);
         std::iota(ids.begin(), ids.end(), first_id(first_ids));
         return ids;
     }
@@ -65,11 +63,11 @@ public:
     std::shared_ptr<const Topology> topology() const override { return topology_; }
 
 private:
-    std::uint64_t first_id(FirstIds first_ids) const { return source_.generator ? first_ids[*source_.generator] : 0; }
+    std::uint64_t first_id(FirstIds first_ids) const { return body_ ? first_ids[body_->generator] : 0; }
 
     template <class T>
     std::uint64_t join(const Particles<T>& particles, std::uint64_t first_id) {
-        Topology topology = body_ ? connect(*body_) : springs_between_pairs(listed_);
+        Topology topology = body_ ? connect(body_->lattice) : springs_between_pairs(listed_);
         std::uint64_t end_id = 0;
         const auto locate = [&](std::uint32_t end) {
             end_id = std::max(end_id, first_id + end + 1);
@@ -85,11 +83,11 @@ private:
                       [&](const Link& link) { return std::max(link.first, link.second) == particles.count; });
         std::erase_if(topology.triangles,
                       [&](const auto& corners) { return std::ranges::max(corners) == particles.count; });
-        topology.box = source_.box;
+        topology.box = box_;
         if (!body_ && !listed_.rest_length) rest_as_born(topology, particles);
         stop_if_abandoned();
         SpringBands<T> bands = make_bands<T>(topology.springs);
-        bands.box = source_.box;
+        bands.box = box_;
         if (bands.box.sides != Vec3(0)) {
             bands.padded_sizes.assign(padded<T>(particles.count) + 2 * packet_size<T>, 0);
             std::copy_n(particles.size.begin(), particles.count, bands.padded_sizes.begin() + packet_size<T>);
@@ -119,24 +117,25 @@ private:
             std::fill(query.result.axis(axis) + joined, query.result.axis(axis) + padded<T>(query.tile.count), 0);
     }
 
-    Source source_;
-    SpringsKeys listed_;  ///< Without pairs, for a body.
-    std::optional<Generator> body_;
+    SpringsKeys listed_;        ///< Without pairs, for a body.
+    std::optional<Body> body_;  ///< In place of `listed_`.
+    PeriodicBox box_;
     std::shared_ptr<const Topology> topology_;
     std::variant<std::shared_ptr<const SpringBands<float>>, std::shared_ptr<const SpringBands<double>>> bands_;
 };
 
 class BodySprings final : public SpringsForceField {
 public:
-    BodySprings(const Lattice& body, std::size_t index) : SpringsForceField({.damping = body.damping}), index_(index) {}
+    BodySprings(const Lattice& body, std::size_t index)
+        : SpringsForceField({.damping = body.damping}), body_{body, index} {}
 
     std::unique_ptr<ForceField> clone() const override { return std::make_unique<BodySprings>(*this); }
     std::unique_ptr<Interaction> interaction(const System& system) const override {
-        return std::make_unique<SpringNetwork>(index_, system);
+        return std::make_unique<SpringNetwork>(body_, system);
     }
 
 private:
-    std::size_t index_;
+    Body body_;
 };
 
 }  // namespace

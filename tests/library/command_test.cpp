@@ -169,6 +169,33 @@ TEST(Commands, TheLogStaysWithinItsLimit) {
     }
 }
 
+TEST(Commands, ASliderAndTheMouseRebuildNothing) {
+    Scene scene = falling({ClothGenerator({.pinned = {0, 15}})});
+    scene.systems[0].forces.push_back(AttractorForceField({.softening = 1, .follow_pointer = true}));
+    Simulation simulation(scene);
+    const auto springs = simulation.topology(0);
+    simulation.apply(command::Grab{0, 40, {1, 1, 1}});
+    const Plan* plan = &simulation.engine(0).plan();
+    simulation.apply(command::MovePointer{{0, 2, 0}});
+    simulation.apply(command::Grab{0, 40, {0.5, 0.1, 0.2}});
+    EXPECT_EQ(&simulation.engine(0).plan(), plan);
+    simulation.step(30);
+    EXPECT_VECTOR(by_id(simulation, 40).position, Vec3(0.5, 0.1, 0.2), 0.5);
+    edit(simulation, scene, [](Scene& edited) {
+        edited.systems[0].forces[0]->set("acceleration", {0, -3, 0});
+        edited.systems[0].generators[0].set("color", {1, 0, 0});
+    });
+    EXPECT_EQ(simulation.topology(0), springs);
+}
+
+TEST(Commands, ARunThatKeepsNoPastRefusesToSeekBack) {
+    Simulation simulation(falling(), {.keeps_past = false});
+    simulation.emit({{{1, 2, 3}}});
+    simulation.seek(5);
+    EXPECT_TRUE(simulation.history().log().empty());
+    EXPECT_THAT(refusal([&] { simulation.seek(4); }), HasSubstr("only to step 5"));
+}
+
 struct Pair : Generator {
     NewParticles emit(double t, double h) override {
         if (t >= fails_from) return {.positions = {{forever, 0, 0}}};
