@@ -274,17 +274,17 @@ void frames(const Scene& scene, const Texts& arguments) {
     constexpr glm::ivec2 size(930, 750);
     gl::Target target(GL_RGBA8, false);
     target.use(size);
-    Request order;
-    order.view = scene.view;
-    order.plots = arguments.at(0) == "plots";
-    order.goal = host.simulation().steps_before(3);
-    Reply report;
-    while (report.step < order.goal) host.perform(order, report);
-    order.goal.reset();
-    order.steps = 1;
+    Request request;
+    request.view = scene.view;
+    request.plots = arguments.at(0) == "plots";
+    request.goal = host.simulation().steps_before(3);
+    Reply reply;
+    while (reply.step < request.goal) host.perform(request, reply);
+    request.goal.reset();
+    request.steps = 1;
     const auto draw_frame = [&] {
-        host.perform(order, report);
-        renderer.draw(report.frame, Camera(scene.view), {target.framebuffer(), {0, 0}, size});
+        host.perform(request, reply);
+        renderer.draw(reply.frame, Camera(scene.view), {target.framebuffer(), {0, 0}, size});
         glFinish();
     };
     draw_frame();

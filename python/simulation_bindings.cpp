@@ -2,7 +2,9 @@
 #include "engine/history.hpp"
 #include "gl/driver_use.hpp"
 #include "guarded_simulation.hpp"
+#include "io/files.hpp"
 #include "motes/checkpoint.hpp"
+#include "motes/viewer.hpp"
 #include "particles/shown_columns.hpp"
 
 namespace motes::python {
@@ -96,14 +98,21 @@ GuardedSimulation put_together(Scene scene, std::string_view state, const std::v
     return GuardedSimulation(std::move(simulation));
 }
 
-py::list compare_rows(const LoadedScene& loaded, const py::list& integrators, std::optional<double> until) {
+py::list compare_rows(const LoadedScene& loaded, const py::list& integrators, std::optional<double> until,
+                      const std::optional<std::filesystem::path>& picture, const Paths& scene_files) {
     using namespace py::literals;
+    if (picture && extension_of(*picture) != ".png") throw InputError("'plot' needs a name that ends in .png");
+    if (picture) check_output(*picture, inputs_of(loaded.scene, scene_files));
     CompareOptions options{.integrators = choices_of(integrators), .until = until, .on_progress = check_signals};
     if (loaded.run) options.start = std::bind_front(&LoadedScene::start, &loaded);
     const std::vector<Comparison> rows = interruptibly([&] {
         const py::gil_scoped_release unlock;
         return compare(loaded.scene, options);
     });
+    if (picture) {
+        const gl::DriverUse driver;
+        write_png(plot(rows, loaded.scene.view), *picture);
+    }
     py::list result;
     for (const Comparison& r : rows) {
         result.append(py::dict("name"_a = r.name, "order"_a = r.order, "exact"_a = r.exact, "error"_a = r.error,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "motes/backend_choice.hpp"
+#include "motes/compare.hpp"
 #include "motes/image.hpp"
 #include "motes/race.hpp"
 #include "motes/run.hpp"
@@ -104,5 +105,8 @@ Image render(Simulation& simulation, const std::filesystem::path& path, const Re
 /// The simulation as it is now, in its scene's view. For trails, a copy replays the run, unless that was a long one.
 Image render(const Simulation& simulation, int width = 1280, int height = 720, const std::string& device = {},
              const OnFallback& on_fallback = {});
+
+/// A comparison's errors against step and against work, in the view's palette.
+Image plot(const std::vector<Comparison>& rows, const View& view = View());
 
 }  // namespace motes

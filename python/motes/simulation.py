@@ -217,6 +217,9 @@ class Comparison:
     note: str
 
 
-def compare(scene: SceneBase | FilePath, integrators: Integrators = (), until: float | None = None) -> list[Comparison]:
-    """Measures these integrators, or all, on the same particles."""
-    return [Comparison(**row) for row in _motes.compare(*as_scene(scene)._loaded(listed(integrators)), until)]
+def compare(scene: SceneBase | FilePath, integrators: Integrators = (), until: float | None = None,
+            plot: FilePath | None = None) -> list[Comparison]:
+    """Measures these integrators, or all, on the same particles. `plot` names a .png of their errors."""
+    source = as_scene(scene)
+    rows = _motes.compare(*source._loaded(listed(integrators)), until, plot, source._files)
+    return [Comparison(**row) for row in rows]

@@ -125,7 +125,7 @@ public:
         }
         const bool has_contact =
             std::ranges::any_of(scene.systems, [](const System& system) { return !system.colliders.empty(); });
-        if (has_contact && !row.exact && !row.order && row.note.empty())
+        if (has_contact && !keeps_order && row.note.empty())
             row.note = "contact adds an error of its own, which can hide a method's order";
         if (row.work.empty()) row.work = row.convergence;
         return row;

@@ -7,8 +7,7 @@
 #include "io/files.hpp"
 
 #ifdef MOTES_VIEWER
-#include "gl/headless.hpp"
-#include "viewer/offscreen_renderer.hpp"
+#include "motes/viewer.hpp"
 #endif
 
 namespace motes::cli {
@@ -46,9 +45,7 @@ void print_table(const std::vector<Comparison>& rows) {
 void draw([[maybe_unused]] const std::vector<Comparison>& rows, [[maybe_unused]] const View& view,
           [[maybe_unused]] const std::string& path) {
 #ifdef MOTES_VIEWER
-    const gl::HeadlessContext context;
-    Renderer renderer(context.capabilities());
-    write_png(OffscreenRenderer(renderer).chart(plots_of(rows), view), path);
+    write_png(plot(rows, view), path);
 #else
     throw InputError("this build has no graphics for --plot");
 #endif

@@ -111,7 +111,7 @@ void list(const Options& options) {
     }
     fmt::print("\nIntegrators:\n");
     for (const Integrator& integrator : Integrator::all())
-        row(integrator.name, fmt::format("Request {}. {}", integrator.order, integrator.help));
+        row(integrator.name, fmt::format("Order {}. {}", integrator.order, integrator.help));
 }
 
 }  // namespace motes::cli

@@ -209,6 +209,8 @@ LoadedScene open(const Source& source) {
     LoadedScene loaded{read_part(source, sizeof header, header.scene_bytes, read_scene), {}, {}};
     drop_missing_sprites(loaded);
     const auto resume = [source, header, saved = loaded.scene](Scene wanted, const SimulationOptions& options) {
+        if (wanted.keys().seed != saved.keys().seed)
+            throw InputError(source.name + ": another seed would draw its particles anew; run from the start", "seed");
         // Another view is no edit of the run.
         Scene scene = saved;
         scene.view = wanted.view;

@@ -40,7 +40,7 @@ private:
 };
 
 /// A file for each frame.
-class FrameExporter : public Exporter {
+class FrameExporter final : public Exporter {
 public:
     using Write = std::function<void(OutputFile&, const Simulation&)>;
     FrameExporter(const fs::path& path, const ExportOptions& options, Write write)
@@ -56,11 +56,20 @@ private:
     Write write_;
 };
 
-class CheckpointExporter final : public FrameExporter {
+/// Numbers its files by their step, so that a run which goes on adds to them.
+class CheckpointExporter final : public Exporter {
 public:
     CheckpointExporter(const fs::path& path, const ExportOptions& options)
-        : FrameExporter(path, options, write_checkpoint) {}
+        : files_(path, options.sequence, options.inputs, FrameFiles::Numbers::given) {}
+
     void check(const Scene& scene) const override { require_checkpointable(scene); }
+    void add(const Simulation& simulation) override {
+        files_.add([&](OutputFile& file) { write_checkpoint(file, simulation); }, simulation.steps());
+    }
+    void finish() override {}
+
+private:
+    FrameFiles files_;
 };
 
 std::string xml_attribute(std::string_view text) {
@@ -167,9 +176,9 @@ std::unique_ptr<Exporter> open_exporter(const fs::path& path, const ExportOption
     }
     if (extension == ".pvd") return std::make_unique<PvdExporter>(path, options.inputs);
     if (extension == checkpoint_extension) {
-        // A run may take the place of the checkpoint that it went on from, but a sequence would remove earlier frames.
+        // A run may take the place of the checkpoint that it went on from.
         ExportOptions own = options;
-        if (!options.sequence && !is_numbered(path)) std::erase_if(own.inputs, is_checkpoint);
+        std::erase_if(own.inputs, is_checkpoint);
         return std::make_unique<CheckpointExporter>(path, own);
     }
     spare_inputs(path, options.inputs);

@@ -35,7 +35,7 @@ bool is_numbered(const fs::path& pattern) {
     return !find_number_field(name).empty();
 }
 
-FrameFiles::FrameFiles(fs::path pattern, bool sequence, const Paths& inputs)
+FrameFiles::FrameFiles(fs::path pattern, bool sequence, const Paths& inputs, Numbers numbers)
     : pattern_(std::move(pattern)),
       sequence_(sequence || is_numbered(pattern_)),
       prefix_(pattern_.stem().string() + "_"),
@@ -47,7 +47,7 @@ FrameFiles::FrameFiles(fs::path pattern, bool sequence, const Paths& inputs)
         digits_ = field.str()[0] == '#' ? field.length() : field[1].matched ? std::stoi(field[1]) : 1;
     }
     check_output(name_of(0), inputs);
-    if (sequence_) earlier_ = count_earlier_frames(inputs);
+    if (sequence_ && numbers == Numbers::from_zero) earlier_ = count_earlier_frames(inputs);
 }
 
 fs::path FrameFiles::name_of(std::size_t frame) const {
@@ -79,8 +79,8 @@ std::size_t FrameFiles::count_earlier_frames(const Paths& inputs) const {
     return frames.size();
 }
 
-fs::path FrameFiles::add(const std::function<void(OutputFile&)>& write) {
-    fs::path path = name_of(count_);
+fs::path FrameFiles::add(const std::function<void(OutputFile&)>& write, std::optional<std::size_t> number) {
+    fs::path path = name_of(number.value_or(count_));
     OutputFile file(path);
     write(file);
     file.flush();
@@ -88,13 +88,13 @@ fs::path FrameFiles::add(const std::function<void(OutputFile&)>& write) {
     // From the last, so that what a crash leaves is still a sequence from 0.
     for (; earlier_ > 1; --earlier_) fs::remove(name_of(earlier_ - 1));
     file.commit();
-    ++count_;
+    if (count_++ == 0) first_ = path;
+    last_ = path;
     return path;
 }
 
 std::string FrameFiles::what_is_kept() const {
-    if (count_ == 0) return "";
-    return name_of(0).string() + (count_ > 1 ? " to " + name_of(count_ - 1).filename().string() : "");
+    return first_.string() + (count_ > 1 ? " to " + last_.filename().string() : "");
 }
 
 }  // namespace motes

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "expression/parser.hpp"
 #include "generators/bodies.hpp"
 #include "integrators/roster.hpp"
 #include "io/text.hpp"
@@ -212,11 +213,22 @@ private:
         return force;
     }
 
+    /// Of a formula such as "1/6". Infinite if it is no constant.
+    static double constant_in(const toml::node& text) {
+        try {
+            Graph graph;
+            const NodeId root = parse_expression(text.as_string()->get(), {}, graph);
+            return graph[root].op == Op::constant ? graph[root].value : forever;
+        } catch (const InputError&) {
+            return forever;
+        }
+    }
+
     std::vector<double> numbers_of(const toml::node& node, const std::string& complaint) const {
         if (!node.is_array()) fail(node, complaint);
         std::vector<double> numbers;
         for (const toml::node& item : *node.as_array()) {
-            numbers.push_back(number_in(item).value_or(forever));
+            numbers.push_back(item.is_string() ? constant_in(item) : number_in(item).value_or(forever));
             if (!std::isfinite(numbers.back())) fail(item, complaint);
         }
         return numbers;
@@ -305,7 +317,9 @@ Scene parse_toml(std::string_view text, const std::filesystem::path& path, Texts
     try {
         return TomlReader(path, notes).read_scene(toml::parse(as_text(text, path)));
     } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));
+        const bool is_fraction = error.description().ends_with("saw '/'") && text.find("[[integrator]]") != text.npos;
+        throw InputError(fmt::format("{}:{}: {}{}", path.string(), error.source().begin.line, error.description(),
+                                     is_fraction ? "; in a tableau, put a fraction in quotes, as in \"1/6\"" : ""));
     }
 }
 

@@ -28,6 +28,7 @@ public:
         frame_.capture(simulation, simulation.scene().view, trails, backend_->capabilities);
         return offscreen_.photograph(frame_, camera, size, panes);
     }
+    Image chart(const std::vector<Plot>& plots, const View& view) { return offscreen_.chart(plots, view); }
 
 private:
     std::shared_ptr<GpuBackend> backend_;
@@ -170,6 +171,10 @@ Image render(const Simulation& simulation, int width, int height, const std::str
     }
     return Canvas(BackendChoice::cpu, device, on_fallback)
         .draw(on_cpu ? *on_cpu : simulation, trails_so_far(simulation), first_camera(simulation), {width, height});
+}
+
+Image plot(const std::vector<Comparison>& rows, const View& view) {
+    return Canvas(BackendChoice::cpu, {}, {}).chart(plots_of(rows), view);
 }
 
 }  // namespace motes

@@ -122,10 +122,11 @@ def test_it_needs_neither_its_points_nor_its_sprite(cli, tmp_path):
     assert cli("run", "again.toml", "--steps", 9, "--out", "-").stdout == unbroken
 
 
-def test_every_numbers_them_and_spares_the_one_that_was_read(cli, rows, saved, tmp_path):
+def test_every_numbers_them_by_step_and_a_resumed_run_adds_to_them(cli, rows, saved, tmp_path):
     cli("run", saved, "--steps", 20, "--every", 10, "--out", "b.motes")
-    assert [rows(f"b_000{i}.motes", "--steps", 0)[0]["time"] for i in range(3)] == [0.5, 0.6, 0.7]
-    assert "input" in cli("run", "b_0002.motes", "--every", 10, "--out", "b.motes", status=2).stderr
+    cli("run", "b_0070.motes", "--steps", 10, "--every", 10, "--out", "b.motes")
+    times = {path.name: rows(path, "--steps", 0)[0]["time"] for path in tmp_path.glob("b_*")}
+    assert times == {"b_0050.motes": 0.5, "b_0060.motes": 0.6, "b_0070.motes": 0.7, "b_0080.motes": 0.8}
     (tmp_path / "link.csv").symlink_to(saved)
     assert "input" in cli("run", saved, "--out", "link.csv", status=2).stderr
 

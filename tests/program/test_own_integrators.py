@@ -85,3 +85,27 @@ def test_the_panel_chooses_saves_races_and_compares_them(open_window, tmp_path):
     window.click("Save table")
     table = csv.DictReader(next(tmp_path.glob("*comparison.csv")).read_text().splitlines())
     assert {row["name"]: round(float(row["order"])) for row in table} == {"Ralston's": 2, "kutta": 3}
+
+
+def test_fractions_in_quotes_give_the_built_in_bits(cli, tmp_path):
+    text = """[[integrator]]
+name = "classic"
+a = [["1/2"], [0, "sqrt(1/4)"], [0, 0, 1]]
+b = ["1/6", "1/3", "1/3", "1/6"]
+[[system]]
+[[system.generator]]
+type = "box"
+count = 5
+[[system.force]]
+type = "radial"
+"""
+    (tmp_path / "typed.toml").write_text(text)
+    typed, built_in = (cli("run", "typed.toml", "--integrator", name, "--out", "-") for name in ("classic", "rk4"))
+    assert typed.stdout == built_in.stdout
+    for wrong, cause in (("1/6", "put a fraction in quotes"), ('"x/6"', "finite numbers"), ('"1/"', "finite numbers")):
+        (tmp_path / "typed.toml").write_text(text.replace('"1/6"', wrong))
+        assert cause in cli("check", "typed.toml", status=2).stderr
+
+
+def test_the_list_gives_each_order(cli):
+    assert "Order 4. Classical Runge-Kutta" in cli("list").stdout

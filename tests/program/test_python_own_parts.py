@@ -10,6 +10,7 @@ import traceback
 import motes
 import numpy as np
 import pytest
+from PIL import Image
 
 X, V = np.array([[1.0, 2, 3], [-4, 5, 0.5]]), np.array([[0.5, -1, 2], [3, 0, -1]])
 calls = []
@@ -353,3 +354,15 @@ def test_the_assignment_measures_the_textbook_orders(root):
     orders = {line.split()[0]: float(line.split()[1]) for line in lines[1:]}
     assert orders == pytest.approx({"euler": 1, "midpoint": 2, "Ralston": 2, "rk4": 4}, abs=0.2)
     assert len(program.read_text().splitlines()) < 100
+
+
+def test_a_faulty_step_is_plotted_in_its_colour(tmp_path):
+    class Forgetful(motes.Integrator):
+        color = (1, 0.5, 0)
+
+        def step(self, x, v, t, h, acceleration):
+            return x + h * v, v + acceleration(x, v, t) / 10
+
+    motes.compare(motes.load("two-masses"), ["rk4", Forgetful()], until=0.5, plot=tmp_path / "errors.png")
+    red, green, blue = np.asarray(Image.open(tmp_path / "errors.png").convert("RGB")).astype(int).T
+    assert ((red > 230) & (abs(green - 140) < 40) & (blue < 60)).sum() > 100

@@ -228,3 +228,11 @@ def test_a_window_shows_points_paused(open_window, root):
                          environment={"PYTHONPATH": str(root / "build/python")})
     picture = np.array(window.screenshot()).astype(int)
     assert window.state["paused"] and (picture[..., 0] - picture[..., 1] > 80).sum() > 100
+
+
+def test_a_checkpoint_refuses_another_seed(tmp_path):
+    motes.Simulation(motes.load("cluster")).save(tmp_path / "a.motes")
+    scene = motes.load(tmp_path / "a.motes")
+    scene.seed += 1
+    with pytest.raises(motes.InputError, match="another seed"):
+        motes.Simulation(scene)
