@@ -175,7 +175,7 @@ def test_wide_kernels_share_no_code_with_the_rest(root):
     assert sources
     for isa in ("avx2", "avx512"):
         for source in sources:
-            path = root / f"build/src/CMakeFiles/kernels_{isa}.dir/core/kernels/{source.name}.o"
+            path = root / f"build/src/CMakeFiles/kernels_{isa}.dir/cpu/kernels/{source.name}.o"
             symbols = subprocess.run(["nm", "-C", path], check=True, text=True, capture_output=True).stdout
             assert f"motes::{isa}::install_" in symbols
             assert [line for line in symbols.splitlines() if " W " in line and f"motes::{isa}::" not in line] == []

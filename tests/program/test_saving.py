@@ -176,7 +176,7 @@ def test_python_rescues_too_and_then_ends_as_it_would(open_window, root, tmp_pat
     window.enter("dt", "0.02")
     errors = window.interrupt(ending)
     assert window.process.returncode == -ending and ("KeyboardInterrupt" in errors) == (ending == signal.SIGINT)
-    assert "motes-rescued.toml, less the forces that are code" in errors
+    assert "motes-rescued.toml, less the parts that are code" in errors
     assert tomllib.loads((tmp_path / "motes-rescued.toml").read_text())["dt"] == 0.02
 
 
