@@ -44,7 +44,7 @@ using Pair = std::array<Whole, 2>;
 template <class Row>
 struct ListOf : List {
     using Item = Row;
-    static constexpr std::size_t row_width = sizeof(Row) / sizeof(double);
+    static constexpr std::size_t row_width = std::same_as<Row, Vec3> ? 3 : std::same_as<Row, Pair> ? 2 : 1;
 
     ListOf() = default;
     explicit ListOf(List list) : List(std::move(list)) {}

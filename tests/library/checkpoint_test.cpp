@@ -150,7 +150,7 @@ TEST(Checkpoint, CodeIsRefusedBeforeTheRunAndTouchesNoFile) {
     const auto refusal_of = [&](const std::function<void(System&)>& change) {
         Scene scene = parse_toml(mixture);
         change(scene.systems[0]);
-        const std::string cause = refusal([&] { open_exporter(path)->check(scene); });
+        std::string cause = refusal([&] { open_exporter(path)->check(scene); });
         EXPECT_EQ(refusal([&] { save_checkpoint(Simulation(scene), path); }), cause);
         return cause;
     };

@@ -271,9 +271,8 @@ TEST(OwnIntegrator, IsNeverSliced) {
     const auto pull = [](const State&, double) { return Vec3Array{{0, 50, 0}}; };
     for (const std::size_t i : {1, 3, 99}) EXPECT_EQ(list[i].step({{x0}, {Vec3(0)}}, 0, 1, pull).v[0], Vec3(0, 2, 0));
 
-    const Clamped clamped(2);
-    const Clamped copy = clamped;
-    const Integrator& base = copy;
+    const std::vector copies(1, Clamped(2));
+    const Integrator& base = copies[0];
     EXPECT_THAT(refusal([&] { list.push_back(base); }), HasSubstr("must run as written"));
     EXPECT_THAT(refusal([&] { list[0] = base; }), HasSubstr("must run as written"));
     EXPECT_EQ(list[0].tableau, ralston);
