@@ -30,7 +30,8 @@ Integrator::Integrator(std::string own_name, std::string own_help, Vec3 classic,
     : Integrator(IntegratorFields{std::move(own_name), std::move(own_help), classic, safe, own_order, with_velocity,
                                   std::move(own_tableau), own_method}) {}
 
-Integrator::Integrator(const Integrator& other) : Completeness(true), IntegratorFields() {
+// NOLINTNEXTLINE(bugprone-copy-constructor-init): Completeness is of this object, not of the other.
+Integrator::Integrator(const Integrator& other) : Completeness(true), IntegratorFields(other) {
     take(other, is_whole_object, {});
 }
 
@@ -94,7 +95,7 @@ State Integrator::step(State s, double t, double h, const Acceleration& a) const
 }
 
 Tableau Integrator::traced_tableau(const Step& embedded) const {
-    const Tableau traced = trace(step_of(*this));
+    Tableau traced = trace(step_of(*this));
     if (!embedded) return traced;
     Butcher butcher = Butcher::of(traced);
     butcher.embedded = trace(embedded).result.velocity;

@@ -48,9 +48,10 @@ bool is_another_look_of(const Integrator& a, const Integrator& b) {
            a.tableau == b.tableau;
 }
 
-/// Pale, unlike the built-in colours. Each hue lies a golden angle on from the last.
+/// Pale, unlike the built-in colours, and yellow first, unlike the usual three. Each hue lies a golden angle on from
+/// the last.
 Vec3 own_color(std::size_t index) {
-    const double hue = static_cast<double>(index) * (2 - std::numbers::phi);
+    const double hue = 1.0 / 6 + static_cast<double>(index) * (2 - std::numbers::phi);
     return 0.75 + 0.25 * glm::cos(2 * std::numbers::pi * (hue - Vec3(0, 1, 2) / 3.0));
 }
 

@@ -4,7 +4,7 @@ namespace motes {
 
 Resume resume_of(const LoadedScene& loaded) {
     if (!loaded.run) return {};
-    return [loaded](const Scene& scene, SimulationOptions options) { return loaded.start(scene, std::move(options)); };
+    return [loaded](const Scene& scene, const SimulationOptions& options) { return loaded.start(scene, options); };
 }
 
 Opening::Opening(const std::string& path_or_name, bool is_reload, std::function<void(Scene&)> options, Race race)
