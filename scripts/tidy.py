@@ -10,7 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE = ROOT / "build/tidy"
 GCC_ONLY = re.compile(
-    r" (--param=\S+|-fsched\S+|-Wno-(restrict|maybe-uninitialized)|-Winvalid-pch|-include \S+cmake_pch\S+)")
+    r" (--param=\S+|-fsched\S+|-Wno-(restrict|stringop-overflow|maybe-uninitialized)"
+    r"|-Winvalid-pch|-include \S+cmake_pch\S+)")
 
 
 def check(source: str) -> bool:

@@ -2,7 +2,11 @@ set(library_folders
     platform model expression particles contact generators forces interactions integrators engine cpu io scene analysis)
 list(TRANSFORM library_folders APPEND /*.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS ${library_folders})
+# Nearly every file reads these, which would take a third of the build.
+set(common_headers <filesystem> <fmt/format.h> <glm/glm.hpp> <motes/simulation.hpp>)
+
 add_library(motes STATIC ${library_sources})
+target_precompile_headers(motes PRIVATE ${common_headers})
 add_library(motes::motes ALIAS motes)
 target_compile_features(motes PUBLIC cxx_std_20)
 target_include_directories(motes
@@ -48,6 +52,7 @@ endif()
 if(MOTES_VIEWER)
     file(GLOB viewer_sources CONFIGURE_DEPENDS gl/*.cpp gpu/*.cpp render/*.cpp viewer/*.cpp viewer/panels/*.cpp)
     add_library(motes_viewer STATIC ${viewer_sources} $<TARGET_OBJECTS:glad>)
+    target_precompile_headers(motes_viewer PRIVATE ${common_headers})
     add_library(motes::viewer ALIAS motes_viewer)
     set_target_properties(motes_viewer PROPERTIES EXPORT_NAME viewer)
     target_link_libraries(motes_viewer

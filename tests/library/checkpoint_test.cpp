@@ -12,7 +12,7 @@ title = "Ünïcode"
 dt = 0.02
 seed = 5
 view = { look = "plain", camera = [1, 2, 9] }
-integrator = [{ name = "ralston", a = [[0.6666666666666666]], b = [0.25, 0.75] }]
+integrator = [{ name = "ralston", a = [[0.6666666666666666]], b = [0.25, 0.75], color = [1, 0.5, 0] }]
 
 [[system]]
 integrator = "ralston"
