@@ -25,17 +25,6 @@ bool has_live_reference(const System& system, const Scene& scene) {
            BirthSchedule::steady_population(system, duration) <= limit;
 }
 
-/// Those up to the present step, but for the end of a shortened step that is still to come.
-std::size_t commands_seen(const Timeline& timeline) {
-    const Simulation& now = timeline.simulation();
-    const auto unseen = std::ranges::find_if(timeline.log(), [&](const LoggedCommand& entry) {
-        const auto* end = std::get_if<command::EndAt>(&entry.command);
-        return entry.step > now.steps() ||
-               (entry.step == now.steps() && end != nullptr && now.needs_short_step(end->time));
-    });
-    return static_cast<std::size_t>(unseen - timeline.log().begin());
-}
-
 template <class Items>
 void drop_every_other(Items& items) {
     std::erase_if(items, [drop = true](const auto&) mutable { return drop = !drop; });
@@ -129,7 +118,7 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
 
     if (looks_.empty() || simulation.steps() >= looks_.back().step + interval_) {
         Look& now = looks_.emplace_back(Look{simulation.steps(), simulation.time(), {}});
-        Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, commands_seen(timeline), {}});
+        Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, simulation.history().applied(), {}});
         for (std::size_t i = 0; i < systems; ++i) {
             const System& system = simulation.scene().systems[i];
             const bool referenced = has_live_reference(system, simulation.scene()) && !simulation.engine(i).failure();

@@ -37,6 +37,8 @@ public:
     /// Rises with each command and each jump.
     std::uint64_t revision() const { return revision_; }
     const std::vector<LoggedCommand>& log() const { return log_; }
+    /// How many of those the present has seen.
+    std::size_t applied() const { return applied_; }
 
 private:
     struct Snapshot {
@@ -60,7 +62,7 @@ private:
     bool reaches_back_;
     std::vector<LoggedCommand> log_;
     std::size_t log_bytes_ = 0;
-    std::size_t applied_ = 0;  ///< Entries of the log that the present has seen.
+    std::size_t applied_ = 0;
     std::int64_t end_ = 0;
     std::uint64_t revision_ = 0;
     std::optional<std::size_t> budget_;  ///< For snapshots, once they are kept.
