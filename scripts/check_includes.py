@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder of src/ may include its own headers, those of the folders before it, and the public ones.
-ORDER = ["platform", "particles", "expression", "model", "simd", "contact", "generators", "interactions", "forces",
-         "integrators", "engine", "cpu", "io", "scene", "analysis", "gl", "gpu", "render", "viewer", "cli"]
+ORDER = ["platform", "particles", "expression", "model", "simd", "spatial", "contact", "generators", "interactions",
+         "forces", "integrators", "engine", "cpu", "io", "scene", "analysis", "gl", "gpu", "render", "viewer", "cli"]
 GRAPHICS = ["gl", "gpu", "render", "viewer"]
 PARTS = "include/motes/parts.hpp"  # The headers that it lists lie beside their code, but are public.
 

@@ -1,5 +1,5 @@
 set(library_folders
-    platform model expression particles contact generators forces interactions integrators engine cpu io scene analysis)
+    platform model expression particles spatial contact generators forces interactions integrators engine cpu io scene analysis)
 list(TRANSFORM library_folders APPEND /*.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS ${library_folders})
 # Nearly every file reads these, which would take a third of the build.
@@ -21,6 +21,10 @@ embed_files(motes embedded_scenes ${PROJECT_SOURCE_DIR}/scenes ${scenes})
 
 # The kernels, once for each instruction set. They are optimised in every build type: see MOTES_KERNEL.
 file(GLOB kernel_sources CONFIGURE_DEPENDS cpu/kernels/*.cpp)
+list(TRANSFORM kernel_sources REPLACE ".*/(.+)\\.cpp$" "EACH(isa, \\1)" OUTPUT_VARIABLE kernel_files)
+list(JOIN kernel_files " " kernel_files)
+file(CONFIGURE OUTPUT ${generated_folder}/parts/kernel_files.hpp
+    CONTENT "#pragma once\n#define MOTES_KERNEL_FILES(EACH, isa) ${kernel_files}\n" @ONLY)
 function(add_kernels isa)
     add_library(kernels_${isa} OBJECT ${kernel_sources})
     target_compile_definitions(kernels_${isa} PRIVATE MOTES_ISA=${isa})

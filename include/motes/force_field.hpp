@@ -26,6 +26,8 @@ struct ForceTraits {
     bool symmetric = false;      ///< Its derivatives are symmetric matrices, so conjugate gradients apply.
     bool internal = false;       ///< Acts between particles, equal and opposite.
     bool needs_mass = false;     ///< Divides by the mass, so it cannot act on a test particle.
+    bool meets = false;          ///< Acts between neighbours, which then have a density and a pressure.
+    bool solid = false;          ///< Particles take up room, so colliders meet them at their radius.
 };
 
 /// The same everywhere and always.
@@ -47,6 +49,11 @@ constexpr ForceTraits per_mass(ForceTraits traits) {
 constexpr ForceTraits between_particles(ForceTraits traits) {
     traits.coupled = traits.internal = true;
     return traits;
+}
+
+constexpr ForceTraits between_neighbours(ForceTraits traits) {
+    traits.meets = true;
+    return between_particles(traits);
 }
 
 /// Of springs that are at rest as the particles were born.

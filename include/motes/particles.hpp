@@ -53,6 +53,10 @@ struct Columns {
     Vector rest = {};      ///< The place of birth.
     Vector previous = {};  ///< The position one step ago.
     Real energy = {};      ///< Per unit mass, for `conserve_energy`.
+    Vector acceleration = {};  ///< In the last substep, where the next uses it to predict velocities.
+    Real density = {};
+    Real pressure = {};
+    Real neighbours = {};  ///< How many.
 
     bool operator==(const Columns&) const = default;
 };
@@ -100,6 +104,13 @@ void list_columns(Row row, Sets&... sets) {
     row(ColumnInfo{.name = "rest", .optional = true, .start = Start::position}, sets.rest...);
     row(ColumnInfo{.name = "previous", .optional = true, .start = Start::position}, sets.previous...);
     row(ColumnInfo{.name = "energy", .optional = true, .start = Start::unknown}, sets.energy...);
+    row(ColumnInfo{.name = "acceleration", .optional = true, .start = Start::unknown}, sets.acceleration...);
+    const auto measured = [](std::string_view name, std::string_view array) {
+        return ColumnInfo{.name = name, .array = array, .files = all, .optional = true, .start = Start::zero};
+    };
+    row(measured("density", "densities"), sets.density...);
+    row(measured("pressure", "pressures"), sets.pressure...);
+    row(measured("neighbours", "neighbours"), sets.neighbours...);
 }
 
 /// The three arrays of a vector, or the one of any other column.

@@ -132,6 +132,9 @@ inline void add_mass(Table& table, double& mass) {
 inline void add_lifespan(Table& table, double& lifespan) {
     table.add(lifespan, "lifespan", "s", "How long a particle lives.", {0, forever, true});
 }
+inline void add_temperature(Table& table, double& temperature) {
+    table.add(temperature, "temperature", "J", "kT: adds Maxwell velocities, with no net momentum.", not_negative);
+}
 inline void add_size(Table& table, double& size) { table.add(size, "size", "m", "A particle's radius.", not_negative); }
 
 inline constexpr double default_size = 0.05;
@@ -181,6 +184,7 @@ struct OwnBirthKeys {
     double size_randomness = 0;     \
     double size_power = 1;          \
     double min_size = 0;            \
+    double temperature = 0;         \
     MOTES_APPEARANCE_KEYS
 
 void describe_random_birth(auto& keys, Table& table) {
@@ -199,6 +203,7 @@ void describe_random_birth(auto& keys, Table& table) {
     table.add(keys.size_randomness, "size_randomness", "", "Plus or minus, as a share of the size.", fraction);
     table.add(keys.size_power, "size_power", "", "Above 1, small sizes are more common than large.", {0, 100, true});
     table.add(keys.min_size, "min_size", "m", "Smaller sizes are raised to this.", not_negative);
+    add_temperature(table, keys.temperature);
     describe_appearance(keys, table);
 }
 
@@ -223,7 +228,8 @@ void describe_random_birth(auto& keys, Table& table) {
     ListOf<Whole> pinned = {};                                          \
     Vec3 velocity = {0, 0, 0};                                          \
     double lifespan = forever;                                          \
-    double size = (initial_size);                                       \
+    double size = (initial_size); \
+    double temperature = 0;                                       \
     MOTES_APPEARANCE_KEYS
 
 void describe_body(auto& keys, Table& table) {
@@ -232,6 +238,7 @@ void describe_body(auto& keys, Table& table) {
     add_velocity(table, keys.velocity);
     add_lifespan(table, keys.lifespan);
     add_size(table, keys.size);
+    add_temperature(table, keys.temperature);
     describe_appearance(keys, table);
 }
 

@@ -145,6 +145,8 @@ public:
     std::vector<Failure> failures() const;
 
     std::size_t substeps(std::size_t system) const;
+    /// What its forces have worked out for themselves, such as a stiffness: a line for each.
+    Texts worked_out(std::size_t system) const;
     /// The largest substep at which the system's integrator stays bounded, estimated from its stiffness and masses at
     /// the start: infinite if it has no limit, and 0 if it amplifies an undamped oscillation at any step.
     double stable_step(std::size_t system) const;

@@ -54,6 +54,7 @@ enum class Quantity {
     derivative,      ///< Of the acceleration, along (dx, dv).
     own_derivative,  ///< The same, as if each particle moved alone. Asked of springs only.
     potential,       ///< Per unit mass, in the x column of the result.
+    surroundings,    ///< Density, pressure and number of neighbours, as x, y and z. Asked of built-in forces that meet.
 };
 
 /// What is asked of a force, and where the answer goes.
@@ -67,6 +68,7 @@ struct Query {
     Vectors<const T> dv = {};
     int threads = 1;  ///< That a coupled force may use.
     double dt = 1;    ///< The scene's step, in s, which sets the scale of numerical differences.
+    Vec3 box{0};      ///< For a coupled force, the sides of the periodic box; 0 on an axis that does not wrap.
 
     void put(std::size_t i, const Vec3& value) const { result.set(i, add ? result.at(i) + value : value); }
 };

@@ -38,3 +38,14 @@ vec3 mutual_force(vec3 d, scalar softening) {
 real mutual_potential(vec3 d, scalar softening) {
     return select(dot(d, d) > 0.0, -0.5 / sqrt(softened_square(d, real(softening))), real(0.0));
 }
+
+// What a mass adds to the density at `d`, when it is spread smoothly over a ball of this radius.
+real spread_density(real mass, vec3 d, real radius) {
+    real per_radius = guarded_ratio(real(1.0), radius);
+    vec3 share = d * per_radius;
+    real inside = max(1.0 - dot(share, share), real(0.0));
+    return 1.566681471060845 * mass * per_radius * per_radius * per_radius * inside * inside * inside;  // 315 / 64 pi
+}
+
+// From the sum of distance times repulsion over a particle's neighbours, each of which takes the other half.
+real virial_pressure(real virial, real density, real mass) { return guarded_ratio(virial, 6.0 * mass) * density; }

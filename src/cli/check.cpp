@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "engine/float_fit.hpp"
+#include "engine/outlook.hpp"
 #include "engine/stability.hpp"
 
 namespace motes::cli {
@@ -44,6 +45,8 @@ void check(const Options& options) {
         for (const Force& force : system.forces) fmt::print("  force {}\n", force->type());
         for (const Collider& collider : system.colliders) fmt::print("  collider {}\n", collider.type());
         for (const Constraint& constraint : system.constraints) fmt::print("  constraint {}\n", constraint.type());
+        for (const std::string& line : shown_of(demands_of(system, outlook_at_start(system, scene.keys().dt))))
+            fmt::print("  {}\n", line);
         if (const std::string stability = describe_stability(scene, system, substeps); !stability.empty())
             fmt::print("  {}\n", stability);
     }

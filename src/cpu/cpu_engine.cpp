@@ -3,6 +3,7 @@
 #include "cpu/population.hpp"
 #include "cpu/tiles.hpp"
 #include "engine/given_particles.hpp"
+#include "engine/outlook.hpp"
 #include "platform/subnormals.hpp"
 
 namespace motes {
@@ -53,6 +54,7 @@ public:
     }
 
     void commit() override {
+        const double too_fast = interactions_.end_step(!failure());
         if (pending_.was_halted || (failure() && !pending_.stepper)) return;
         if (pending_.stepper) state_.varying_evaluations += pending_.stepper->varying_evaluations();
         if (pending_.stepper && !failure()) pending_.stepper->store();
@@ -61,11 +63,14 @@ public:
         state_.substeps_taken += static_cast<std::uint32_t>(stride_.steps * stride_.substeps);
         steps_since_sweep_ += stride_.steps;
         own_generators_.step_accepted();
+        if (too_fast > 0 && !failure()) guard_memory(time(), [&] { expect({.speed = too_fast}); });
     }
 
     void abandon() override {
         if (!pending_.was_halted) state_.failure.reset();
         state_.schedule = pending_.schedule;
+        interactions_.end_step(false);
+        if (std::exchange(plan_, pending_.plan) != plan_) interactions_.tune(plan_->outlook);
         if (slots() == pending_.count) return;
         resize(population_.particles, pending_.count);
         pad(population_.particles);
@@ -83,6 +88,7 @@ private:
     void attempt(const Clock& clock, std::int64_t steps) {
         pending_.stepper.reset();
         pending_.schedule = state_.schedule;
+        pending_.plan = plan_;
         pending_.was_halted = failure().has_value();
         pending_.count = slots();
         if (failure()) return;
@@ -112,7 +118,7 @@ private:
         const double births = state_.schedule.births_per_step(*plan_, clock.time(), clock.dt);
         if (all_step_together()) {
             sweep();
-            return may_hold_mortals_ || births > 0 ? 1 : steps;
+            return may_hold_mortals_ || births > 0 || interactions_.remembers() ? 1 : steps;
         }
         // Sweeping a little early is cheaper than cutting a stride in two.
         const double wanted = std::min(births * static_cast<double>(steps), birth_allowance() / 4);
@@ -137,14 +143,14 @@ private:
         count_steps_of(clock.dt);
         stride_.steps = steps;
         for (std::int64_t step = 0; step <= steps; ++step) stride_.times[step] = clock.time(step);
-        stride_.substeps = plan_->substeps;
-        stride_.h = clock.dt / static_cast<double>(plan_->substeps);
         stride_.slack = birth_slack * clock.dt;
         stride_.first_salt = state_.substeps_taken;
         state_.schedule.schedule(*plan_, clock, steps, births_);
         own_generators_.add_births(*plan_, clock, state_.schedule, births_);
         stride_.first_young = births_.count > 0 ? slots() : std::numeric_limits<std::size_t>::max();
         guard_memory(clock.time(1), [this] { add_births(); });
+        stride_.substeps = plan_->substeps;
+        stride_.h = clock.dt / static_cast<double>(plan_->substeps);
         born_since_sweep_ += births_.count;
         if (std::exchange(state_.energy_is_stale, false)) forget_energies(population_.particles);
     }
@@ -154,6 +160,12 @@ private:
         population_.add(births_, *plan_, threads_);
         note_change_from(births_.first_id);
         may_hold_mortals_ |= std::ranges::any_of(births_.runs, &BirthRun::is_given_mortal);
+        expect_of(slots() - births_.count);
+    }
+
+    /// Hardens the forces for the particles from this index on, if need be.
+    void expect_of(std::size_t first) {
+        if (plan_->traits.meets) expect(outlook_of({population_.particles, time()}, first, plan_->system(), arguments_));
     }
 
     void step_together(Particles<T>& particles, Interactions& interactions) {
@@ -166,7 +178,8 @@ private:
         guard_memory(stride_.times[1], std::cref(prepare));  // by reference, it allocates nothing
         if (failure()) return;
         const FlushSubnormals flush;
-        halt_at(take_stride(*pending_.stepper, stride_, whole(particles)));
+        const auto step = [&] { halt_at(take_stride(*pending_.stepper, stride_, whole(particles))); };
+        guard_memory(stride_.times[1], std::cref(step));
     }
 
     void step_in_tiles() {
@@ -246,6 +259,7 @@ private:
     void change(const std::variant<command::Kill, command::Set>& command) override {
         std::visit([&](const auto& one) { carry_out(one, population_.particles, time()); }, command);
         has_dead_ |= std::holds_alternative<command::Kill>(command);
+        if (std::holds_alternative<command::Set>(command)) expect_of(0);
     }
 
     double uncounted_steps() const override {
@@ -271,6 +285,7 @@ private:
 
         std::optional<Stepper<T>> stepper;
         BirthSchedule schedule;
+        std::shared_ptr<const Plan> plan;
         std::size_t count = 0;
         bool was_halted = false;
     };

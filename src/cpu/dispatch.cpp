@@ -1,13 +1,19 @@
 #include <cstdlib>
 
+#include "parts/kernel_files.hpp"
 #include "platform/machine.hpp"
 #include "simd/kernels.hpp"
 
 namespace motes {
 
-MOTES_DECLARE_KERNELS(baseline)
-MOTES_DECLARE_KERNELS(avx2)
-MOTES_DECLARE_KERNELS(avx512)
+// Each file in cpu/kernels fills in its part of a set.
+#define MOTES_DECLARE(isa, file)         \
+    namespace isa {                      \
+    void install_##file(KernelSet& set); \
+    }
+MOTES_KERNEL_FILES(MOTES_DECLARE, baseline)
+MOTES_KERNEL_FILES(MOTES_DECLARE, avx2)
+MOTES_KERNEL_FILES(MOTES_DECLARE, avx512)
 
 namespace {
 
@@ -17,9 +23,8 @@ KernelSet assemble(std::string_view name, std::initializer_list<void (*)(KernelS
     return set;
 }
 
-#define MOTES_ASSEMBLE(isa)                                                                             \
-    assemble(#isa, {isa::install_forces, isa::install_formula, isa::install_pairs, isa::install_births, \
-                    isa::install_stepping, isa::install_contact, isa::install_corrections})
+#define MOTES_INSTALLER(isa, file) isa::install_##file,
+#define MOTES_ASSEMBLE(isa) assemble(#isa, {MOTES_KERNEL_FILES(MOTES_INSTALLER, isa)})
 
 KernelSet choose() {
     if constexpr (is_x86_64) {

@@ -24,20 +24,28 @@ Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interact
       arguments_(arguments),
       kernel_(kernels<T>()),
       forces_(plan.traits.coupled ? arguments.forces : arguments.local_forces(), interactions, workspace, threads),
-      states_{workspace.state(), workspace.state()},
-      stage_(workspace.state()),
-      previous_(workspace.vectors()),
+      states_{workspace.state()},
       shape_kinds_(shape_kinds_in(arguments.colliders)),
       fused_(!plan.steps_together() && !plan.traits.reads_velocity && has_square<T>(plan.dt) && forces_.fuse()),
       keeps_old_state_(!arguments.colliders.empty() || plan.method() == Integrator::Method::adaptive),
       needs_lengths_(!plan.corrections.empty() || plan.method() != Integrator::Method::fixed_step) {
-    for (T** column : {&h_, &start_time_, &start_age_, &time_, &age_, &lifespan_, &energy_, &zero_, &remaining_,
-                       &next_length_, &cut_length_, &error_, &allowed_, &share_}) {
-        *column = workspace.column();
-    }
+    // A coupled system pays for each of these in memory.
+    const auto take_if = [&](bool needed, std::initializer_list<T**> columns) {
+        for (T** column : columns) *column = needed ? workspace.column() : nullptr;
+    };
+    const bool is_adaptive = plan.method() == Integrator::Method::adaptive;
+    take_if(true, {&h_, &start_time_, &start_age_});
+    take_if(plan.traits.reads_time, {&time_, &age_});
+    take_if(!arguments.colliders.empty(), {&lifespan_});
+    take_if(plan.optional.energy, {&energy_});
+    take_if(is_adaptive, {&zero_, &remaining_, &next_length_, &cut_length_, &error_, &allowed_, &share_});
+    if (keeps_old_state_) states_[1] = workspace.state();
+    if (!keeps_old_state_ || plan.method() != Integrator::Method::fixed_step || plan.optional.energy || plan.limits_rebounds())
+        stage_ = workspace.state();
+    if (plan.optional.previous) previous_ = workspace.vectors();
     const std::vector<Stage>& stages = plan.tableau.stages;
     for (std::size_t s = 0; s < stages.size(); ++s) {
-        accelerations_[s] = workspace.vectors();
+        accelerations_[s] = s > 0 && plan.optional.acceleration ? accelerations_[0] : workspace.vectors();
         stage_weights_[s] = weights_of(stages[s], plan.traits.reads_velocity);
     }
     const bool stages_need_nothing_between = fused_ && forces_.is_wholly_fused() && !plan.traits.reads_time;
@@ -83,6 +91,12 @@ void Stepper<T>::load(const ParticleRange<T>& range) {
         copy(now_, states_[0]);
         now_ = states_[0];
     }
+    if (plan_.optional.acceleration) {
+        const Vectors<const T> known = particles.acceleration.data();
+        // The newborn come last.
+        is_predicted_ = !std::isnan(known.x[count - 1]);
+        forces_.each([&](std::size_t at, std::size_t length) { kernel_.copy(length, known.from(at), accelerations_[0].from(at)); });
+    }
     if (plan_.kills) std::copy_n(particles.lifespan.data() + first, padded<T>(count), lifespan_);
     if (plan_.conserves_energy()) {
         std::copy_n(particles.energy.data() + first, padded<T>(count), energy_);
@@ -108,6 +122,10 @@ void Stepper<T>::store() {
     const std::size_t count = forces_.tile.count;
     copy(now_, StateColumns<T>{particles_->position.data(), particles_->velocity.data()}.from(first_));
     if (plan_.optional.previous) kernel_.copy(count, previous_, particles_->previous.data().from(first_));
+    if (plan_.optional.acceleration) {
+        const Vectors<T> known = particles_->acceleration.data();
+        forces_.each([&](std::size_t at, std::size_t length) { kernel_.copy(length, accelerations_[0].from(at), known.from(at)); });
+    }
     if (plan_.kills) std::copy_n(lifespan_, count, particles_->lifespan.data() + first_);
     if (plan_.conserves_energy()) std::copy_n(energy_, count, particles_->energy.data() + first_);
 }
@@ -125,6 +143,14 @@ void Stepper<T>::require_finite(double time) const {
                 throw StepFailure{forces_.tile.id[i], not_finite};
         }
     }
+}
+
+template <class T>
+void Stepper<T>::begin_substep(const Substep& substep) const {
+    const std::span births(particles_->birth.data(), forces_.tile.count);
+    const auto is_born = [&](double birth) { return substep.end - birth > substep.slack; };
+    forces_.interactions().begin_substep(
+        substep.h, has_young_ ? std::ranges::partition_point(births, is_born) - births.begin() : births.size());
 }
 
 /// The newborn take part of a step, and the unborn and the pinned a step of length 0.
@@ -178,7 +204,8 @@ void Stepper<T>::run_stages(const StateColumns<T>& next) {
     const StateColumns<T>& stage = keeps_old_state_ ? next : stage_;
     if (stages_at_once_ > 0)
         forces_.evaluate_fused({stage_weights_.data(), stages_at_once_}, accelerations_.data(), now_, length_, stage.x);
-    for (std::size_t s = stages_at_once_; s < plan_.tableau.stages.size(); ++s) {
+    const bool skips_first = std::exchange(is_predicted_, plan_.optional.acceleration);
+    for (std::size_t s = skips_first ? 1 : stages_at_once_; s < plan_.tableau.stages.size(); ++s) {
         const Weights<T>& weights = stage_weights_[s];
         if (fused_ && weights.terms <= 1) {
             look_at({stage.x, now_.v}, weights.time);
@@ -206,6 +233,7 @@ const StateColumns<T>& Stepper<T>::spare_state() const {
 template <class T>
 void Stepper<T>::take(const Substep& substep) {
     forces_.stop_if_abandoned();
+    if (plan_.traits.meets) begin_substep(substep);
     if (plan_.method() == Integrator::Method::adaptive) return take_adaptive(substep);
     divide(substep);
     const StateColumns<T>& next = spare_state();

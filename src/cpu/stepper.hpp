@@ -43,6 +43,7 @@ public:
 
 private:
     Weights<T> weights_of(const Stage& stage, bool with_velocity) const;
+    void begin_substep(const Substep& substep) const;
     void divide(const Substep& substep);
     void look_at(const StateColumns<const T>& state, T share_of_step);
     /// Leaves the result of the step in `next`.
@@ -83,6 +84,7 @@ private:
     int shape_kinds_;
     double varying_evaluations_ = 0;
     bool accelerations_known_ = false;
+    bool is_predicted_ = false;  ///< The first stage's acceleration is known from the last substep.
     bool has_young_ = false;
     bool has_pins_ = false;
     bool has_mortals_ = false;

@@ -41,8 +41,13 @@ PreparedForce::PreparedForce(Force field, double step) : force(std::move(field))
 }
 
 Arguments::Arguments(const System& system, double dt, bool in_float)
-    : colliders(pack_colliders(system.colliders, in_float)), constraints(system.constraints) {
+    : constraints(system.constraints) {
     for (Force& force : forces_of(system)) add({std::move(force), dt});
+    std::vector<Collider> solids = system.colliders;
+    if (std::ranges::any_of(forces, [](const PreparedForce& force) { return force.traits.solid; })) {
+        for (Collider& collider : solids) collider.set("use_size", true);
+    }
+    colliders = pack_colliders(solids, in_float);
 }
 
 std::span<const PreparedForce> Arguments::local_forces() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/archive.hpp"
+#include "model/archive.hpp"
 #include "motes/simulation.hpp"
 #include "particles/births.hpp"
 

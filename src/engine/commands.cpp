@@ -1,5 +1,7 @@
 #include "engine/float_fit.hpp"
+#include "engine/outlook.hpp"
 #include "engine/run_state.hpp"
+#include "engine/stability.hpp"
 #include "engine/stiffness.hpp"
 #include "model/lineage.hpp"
 #include "platform/abandonment.hpp"
@@ -17,6 +19,17 @@ std::size_t substeps_for(const Plan& plan, const Plan* before) {
         return before->substeps;
     }
     return plan.system().substeps(*plan.scene);
+}
+
+/// An edit can only add to an outlook, since the particles still have the speeds that it allowed for.
+void settle_substeps(Plan& plan, const Plan* before) {
+    plan.substeps = substeps_for(plan, before);
+    if (!plan.traits.meets) return;
+    const bool is_same = before != nullptr && before->dt == plan.dt && before->system() == plan.system();
+    plan.outlook = is_same ? before->outlook : outlook_at_start(plan.system(), plan.dt);
+    if (is_same) return;
+    if (before != nullptr) plan.outlook.include(before->outlook);
+    plan.substeps = std::max(plan.substeps, demanded_substeps(plan.system(), plan.outlook));
 }
 
 void check_finite(const Vec3& place) {
@@ -87,7 +100,7 @@ void RunState::configure(std::shared_ptr<const Scene> scene) {
         const std::optional<std::size_t> forebear = forebears[i];
         std::unique_ptr<Engine>* engine = forebear ? &engines_[*forebear] : nullptr;
         auto plan = std::make_shared<Plan>(scene, i, options_);
-        plan->substeps = substeps_for(*plan, engine != nullptr ? &(*engine)->plan() : nullptr);
+        settle_substeps(*plan, engine != nullptr ? &(*engine)->plan() : nullptr);
         if (grab_ && grab_->system == i) plan->hold(grab_->id);
         const bool has_fallen_back = engine != nullptr && !(*engine)->fallback().empty();
         changes.push_back({plan, engine, options_.backend && !has_fallen_back && options_.backend->takes(*plan)});

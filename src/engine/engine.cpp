@@ -6,6 +6,7 @@
 
 #include "engine/force_sum.hpp"
 #include "engine/given_particles.hpp"
+#include "engine/stability.hpp"
 
 namespace motes {
 
@@ -21,6 +22,8 @@ void Engine::take_over(Engine& other) {
     plan_ = other.plan_;
     arguments_ = other.arguments_;
     own_generators_ = other.own_generators_;
+    interactions_ = Interactions(other.interactions_);
+    interactions_.note_change_from(0);
     state_ = other.state_;
     state_.particle_steps = other.particle_steps();
     fallback_ = other.fallback_;
@@ -31,6 +34,19 @@ void Engine::take_over(Engine& other) {
     }
     if (on_gpu() && !failure()) resumption_ = {plan_, state_.schedule};
     guard_memory(time(), [&] { other.particles().visit([&](const auto& particles) { load(particles); }); });
+}
+
+void Engine::expect(const Outlook& outlook) {
+    if (plan_->outlook.covers(outlook)) return;
+    auto plan = std::make_shared<Plan>(*plan_);
+    plan->outlook.include(outlook);
+    try {
+        plan->substeps = std::max(plan->substeps, demanded_substeps(plan->system(), plan->outlook));
+    } catch (const InputError& error) {
+        throw RunError(error.what());
+    }
+    plan_ = std::move(plan);
+    interactions_.tune(plan_->outlook);
 }
 
 void Engine::guard_memory(double time, const std::function<void()>& work) {
@@ -88,6 +104,7 @@ void Engine::configure(std::shared_ptr<const Plan> plan, double now) {
     state_.energy_is_stale |= !before || before->held != plan_->held || before->system() != plan_->system();
     const std::vector<std::size_t> fresh = adopt_arguments();
     interactions_.follow(arguments_.forces, plan_->system());
+    interactions_.tune(plan_->outlook);
     resumption_.reset();
     if (on_gpu() && !halted) resumption_ = {before, state_.schedule};
     const std::vector<int> new_indices = state_.schedule.follow(before.get(), *plan_, time(), births_);

@@ -120,6 +120,8 @@ protected:
     /// Those that are not yet in the state's `particle_steps`.
     virtual double uncounted_steps() const { return 0; }
 
+    /// Hardens the forces, and takes more substeps, if the plan does not allow for this. Throws RunError.
+    void expect(const Outlook& outlook);
     /// Runs `work`, and halts the system if that runs out of memory or its device fails.
     void guard_memory(double time, const std::function<void()>& work);
     /// Whether any particles change their generator, or lose it.
@@ -143,6 +145,7 @@ protected:
 private:
     std::vector<std::size_t> adopt_arguments();
     void start_forces(const std::vector<std::size_t>& indices);
+    void walk_interactions(Archive& archive);
     void check_ids(const std::vector<std::uint64_t>& ids) const;
 
     bool edit_failed_ = false;

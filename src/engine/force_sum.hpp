@@ -93,7 +93,7 @@ public:
         for (std::size_t i = 0; i < forces_.size(); ++i) {
             if (!forces_[i].traits.coupled || !answers(forces_[i], quantity)) continue;
             stop_if_abandoned();
-            ask(forces_[i], {tile, result, std::exchange(add, true), quantity, dx, dv, threads()}, unweighted_,
+            ask(forces_[i], {tile, result, std::exchange(add, true), quantity, dx, dv, threads_, 1, interactions_.box()}, unweighted_,
                 interactions_.of(i));
         }
         if (!add) clear(result, tile.count);
@@ -106,6 +106,8 @@ public:
     static void clear(Out columns, std::size_t count) {
         for (int axis = 0; axis < 3; ++axis) std::fill_n(columns.axis(axis), padded<T>(count), 0);
     }
+
+    const Interactions& interactions() const { return interactions_; }
 
     const Kernels<T>& kernel;
     Tile<T> tile;
@@ -133,8 +135,10 @@ private:
     void ask(const PreparedForce& prepared, const Query<T>& query, Out unweighted,
              Interaction* interaction = nullptr) const {
         if (prepared.weight.empty()) return ask_unweighted(prepared, query, interaction);
-        ask_unweighted(prepared, {query.tile, unweighted, false, query.quantity, query.dx, query.dv, query.threads},
-                       interaction);
+        Query<T> whole = query;
+        whole.result = unweighted;
+        whole.add = false;
+        ask_unweighted(prepared, whole, interaction);
         kernel.weigh(query, unweighted, prepared.weight.data());
     }
 

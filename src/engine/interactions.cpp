@@ -1,9 +1,12 @@
 #include "engine/interactions.hpp"
 
+#include "interactions/periodic_box.hpp"
+
 namespace motes {
 
 Interactions::Interactions(const Interactions& other)
-    : has_other_coupling_(other.has_other_coupling_),
+    : box_(other.box_),
+      has_other_coupling_(other.has_other_coupling_),
       topology_is_stale_(other.topology_is_stale_),
       topology_(other.topology_) {
     for (const Slot& slot : other.slots_)
@@ -13,15 +16,45 @@ Interactions::Interactions(const Interactions& other)
 void Interactions::follow(std::span<const PreparedForce> forces, const System& system) {
     std::vector<Slot> before = std::exchange(slots_, {});
     has_other_coupling_ = false;
+    box_ = periodic_box_of(system).sides;
     for (const PreparedForce& prepared : forces) {
         Slot& slot = slots_.emplace_back(Slot{prepared.force->interaction(system)});
         has_other_coupling_ |= prepared.traits.coupled && !slot.interaction;
         const auto serves = [&](const Slot& old) {
             return slot.interaction && old.interaction && old.interaction->serves_for(*slot.interaction);
         };
-        if (const auto old = std::ranges::find_if(before, serves); old != before.end()) slot = std::move(*old);
+        const auto bequeaths = [&](const Slot& old) {
+            return slot.interaction && old.interaction && slot.interaction->inherit(*old.interaction);
+        };
+        if (const auto old = std::ranges::find_if(before, serves); old != before.end()) {
+            slot = std::move(*old);
+        } else if (const auto forebear = std::ranges::find_if(before, bequeaths); forebear != before.end()) {
+            forebear->interaction.reset();
+        }
     }
     topology_is_stale_ |= std::ranges::any_of(before, [](const Slot& old) { return old.interaction != nullptr; });
+}
+
+void Interactions::tune(const Outlook& outlook) {
+    for_each([&](Interaction& interaction) { interaction.tune(outlook); });
+}
+
+void Interactions::begin_substep(double h, std::size_t born) const {
+    for_each([&](Interaction& interaction) { interaction.begin_substep(h, born); });
+}
+
+double Interactions::end_step(bool accepted) {
+    double speed = 0;
+    for_each([&](Interaction& interaction) { speed = std::max(speed, interaction.end_step(accepted)); });
+    return speed;
+}
+
+bool Interactions::remembers() const {
+    return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.interaction && slot.interaction->remembers(); });
+}
+
+void Interactions::walk(Archive& archive) {
+    for_each([&](Interaction& interaction) { interaction.walk(archive); });
 }
 
 void Interactions::note_change_from(std::uint64_t id) {

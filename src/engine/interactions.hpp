@@ -15,10 +15,16 @@ public:
 
     /// Makes those of these forces, and keeps the present ones that serve.
     void follow(std::span<const PreparedForce> forces, const System& system);
+    void tune(const Outlook& outlook);
     /// Says that particles with this id or a later one have been born, or have gone.
     void note_change_from(std::uint64_t id);
     /// Attaches those that need it.
     void attach(const ParticleView& particles, FirstIds first_ids);
+    /// These four call the same of each. end_step() returns the highest speed.
+    void begin_substep(double h, std::size_t born) const;
+    double end_step(bool accepted);
+    bool remembers() const;
+    void walk(Archive& archive);
 
     /// The ids that they touch, in order. Unset if one of the coupled forces may touch any, or more than `most`.
     std::optional<std::vector<std::uint64_t>> reach(FirstIds first_ids, std::size_t most) const;
@@ -27,6 +33,8 @@ public:
         return force < slots_.size() ? slots_[force].interaction.get() : nullptr;
     }
     const std::shared_ptr<const Topology>& topology() const { return topology_; }
+    /// The sides of the periodic box.
+    const Vec3& box() const { return box_; }
 
 private:
     struct Slot {
@@ -35,8 +43,15 @@ private:
     };
 
     void join_topologies();
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        for (const Slot& slot : slots_) {
+            if (slot.interaction) visit(*slot.interaction);
+        }
+    }
 
     std::vector<Slot> slots_;
+    Vec3 box_{0};
     bool has_other_coupling_ = false;  ///< By a user's force, which has no Interaction.
     bool topology_is_stale_ = false;
     std::shared_ptr<const Topology> topology_ = std::make_shared<Topology>();

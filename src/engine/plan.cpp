@@ -25,7 +25,10 @@ ForceTraits operator+(const ForceTraits& a, const ForceTraits& b) {
             a.has_potential && b.has_potential,
             a.dissipates || b.dissipates,
             a.symmetric && b.symmetric,
-            a.internal && b.internal};
+            a.internal && b.internal,
+ a.needs_mass || b.needs_mass,
+ a.meets || b.meets,
+ a.solid || b.solid};
 }
 
 }  // namespace
@@ -38,6 +41,11 @@ ForceTraits combined_traits(const std::vector<Force>& forces) {
 
 Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits) {
     return traits.reads_velocity ? integrator.tableau : integrator.tableau.for_forces_of_position();
+}
+
+bool begins_by_predicting(const Tableau& tableau) {
+    return tableau.stages.size() == 2 && !tableau.result.velocity.empty() && tableau.result.velocity[0] == 0 &&
+           tableau.for_forces_of_position().stages.size() == 1;
 }
 
 Selection sample_of(const System& system, std::size_t size, double duration) {
@@ -69,12 +77,15 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
     }
     lay_out_passes();
     optional.rest = traits.reads_rest;
+    optional.acceleration = reuses_acceleration();
 }
 
 void Plan::hold(std::uint64_t id) {
     // As stiff as the step allows; a light particle in a heavy cloth needs all of that.
-    const double frequency =
+    const double stiffest =
         (method() == Integrator::Method::implicit ? 30 : 0.22) / (dt / static_cast<double>(substeps));
+    // A ball or a drop would be shot through its neighbours.
+    const double frequency = traits.solid ? std::min(stiffest, 0.5 / dt) : stiffest;
     arguments.grab = arguments.local_forces().size();
     arguments.add({GrabForceField(id, Vec3(0), frequency), dt});
     held = id;
@@ -110,7 +121,13 @@ bool Plan::forces_are_constant() const {
     return !traits.reads_position && !traits.reads_velocity && !traits.reads_time && !traits.coupled;
 }
 
+bool Plan::reuses_acceleration() const {
+    return traits.meets && method() == Integrator::Method::fixed_step && begins_by_predicting(tableau);
+}
+
 bool Plan::limits_rebounds() const {
+    // The short substeps of particles that meet leave little to take back, at three times the cost.
+    if (traits.meets) return false;
     // A bounce that is less elastic loses more than a stable step can add.
     const auto is_elastic = [](const Collider& collider) { return collider.keys<ContactKeys>().restitution > 0.8; };
     const auto adds_no_energy = [](const PreparedForce& prepared) {

@@ -2,6 +2,7 @@
 
 #include "engine/arguments.hpp"
 #include "forces/force_types.hpp"
+#include "interactions/demand.hpp"
 #include "motes/simulation.hpp"
 #include "particles/selection.hpp"
 
@@ -10,6 +11,8 @@ namespace motes {
 /// The traits of the sum of the forces.
 ForceTraits combined_traits(const std::vector<Force>& forces);
 Tableau tableau_for(const Integrator& integrator, const ForceTraits& traits);
+/// Whether it has two stages, of which the first only predicts velocities.
+bool begins_by_predicting(const Tableau& tableau);
 
 /// About `size` of the particles that the system has after `duration`, or all if they depend on each other or are
 /// listed.
@@ -47,6 +50,8 @@ struct Plan {
     /// Whether each particle's acceleration never changes.
     bool forces_are_constant() const;
     bool limits_rebounds() const;
+    /// Whether the last substep's acceleration stands in for the first stage's. It predicts as well, at half the cost.
+    bool reuses_acceleration() const;
     bool conserves_energy() const { return optional.energy && !held; }
 
     std::shared_ptr<const Scene> scene;
@@ -55,6 +60,7 @@ struct Plan {
     bool in_float;
     std::uint64_t stream;  ///< Stands for the seed and the system.
     std::size_t substeps = 1;
+    Outlook outlook;  ///< If its particles meet.
     double tolerance;
     const std::atomic<bool>* abandoned;
     double course_dt;

@@ -13,6 +13,14 @@ static void walk_members(Archive& archive, Failure& failure) {
 
 static void walk_members(Archive& archive, command::Grab& grab) { archive(grab.system, grab.id, grab.target); }
 
+static void walk_members(Archive& archive, Outlook& outlook) {
+    for (double* value : {&outlook.speed, &outlook.head, &outlook.smallest, &outlook.lightest, &outlook.heaviest,
+                          &outlook.mass_share, &outlook.touches_per_kg, &outlook.dt, &outlook.substep}) {
+        archive(*value);
+        archive.require(*value >= 0, "outlook");
+    }
+}
+
 namespace {
 
 void walk(Archive& archive, SystemState& state, const Plan& plan) {
@@ -75,6 +83,12 @@ void Engine::save(Archive& archive) {
     walk(archive, state, *plan_);
     // An archive that writes changes nothing.
     view.visit([&]<class T>(const Particles<T>& particles) { walk(archive, const_cast<Particles<T>&>(particles)); });
+    if (plan_->traits.meets) walk_interactions(archive);
+}
+
+void Engine::walk_interactions(Archive& archive) {
+    interactions();
+    interactions_.walk(archive);
 }
 
 void Engine::restore(Archive& archive, std::shared_ptr<const Plan> plan) {
@@ -89,6 +103,9 @@ void Engine::restore(Archive& archive, std::shared_ptr<const Plan> plan) {
         },
         particles);
     load(std::move(particles));
+    if (!plan_->traits.meets) return;
+    interactions_.follow(arguments_.forces, plan_->system());
+    walk_interactions(archive);
 }
 
 void RunState::walk_clock_and_mouse(Archive& archive) {
@@ -103,7 +120,9 @@ void RunState::save(Archive& archive) {
     walk_clock_and_mouse(archive);
     for (const auto& engine : engines_) {
         std::size_t substeps = engine->plan().substeps;
+        Outlook outlook = engine->plan().outlook;
         archive(substeps);
+        if (engine->plan().traits.meets) archive(outlook);
         engine->save(archive);
     }
 }
@@ -114,6 +133,7 @@ void RunState::restore(Archive& archive) {
         const auto plan = std::make_shared<Plan>(scene_, i, options_);
         archive(plan->substeps);
         archive.require(plan->substeps >= 1 && plan->substeps <= limits::substeps, "number of substeps");
+        if (plan->traits.meets) archive(plan->outlook);
         if (grab_ && grab_->system == i) plan->hold(grab_->id);
         Engine& engine = *engines_.emplace_back(make_cpu_engine(plan->in_float, options_.threads));
         engine.restore(archive, plan);

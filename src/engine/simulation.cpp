@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/outlook.hpp"
 #include "engine/history.hpp"
 #include "engine/stability.hpp"
 #include "platform/parallel.hpp"
@@ -112,6 +113,11 @@ Engine& Simulation::engine(std::size_t system) const { return *present_->engines
 ParticleView Simulation::particles(std::size_t system) const { return engine(system).particles(); }
 std::shared_ptr<const Topology> Simulation::topology(std::size_t system) const { return engine(system).topology(); }
 std::size_t Simulation::substeps(std::size_t system) const { return engine(system).plan().substeps; }
+
+Texts Simulation::worked_out(std::size_t system) const {
+    const Plan& plan = engine(system).plan();
+    return shown_of(demands_of(plan.system(), plan.outlook));
+}
 
 std::size_t Simulation::particle_count() const {
     std::size_t count = 0;

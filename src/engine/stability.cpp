@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <numbers>
 
+#include "engine/outlook.hpp"
+#include "engine/plan.hpp"
 #include "engine/rehearsal.hpp"
 #include "engine/stiffness.hpp"
 #include "integrators/symplectic_euler.hpp"
@@ -80,12 +83,32 @@ double longest_step(const Tableau& tableau, const Mode& mode) {
     return low;
 }
 
-std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
+double margined_step(const Tableau& tableau, const Mode& bound) {
     const double limit = longest_step(tableau, bound);
     // A method that grows at all but the shortest steps at least grows slowly at this one.
     const double slow = small_angle / rate_of(bound);
-    const double step = limit < slow ? slow : margin * limit;
-    return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / step), 1, limits::substeps));
+    return limit < slow ? slow : margin * limit;
+}
+
+std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
+    return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / margined_step(tableau, bound)), 1, limits::substeps));
+}
+
+/// Whether the amplitude after half a swing is within a hundredth of the starting one of what it should be.
+bool bounces_well(const Tableau& tableau, const Mode& bounce, double h) {
+    const double swing = std::sqrt(bounce.omega_squared - bounce.damping * bounce.damping / 4);
+    const double time = std::numbers::pi / swing;
+    return std::abs(std::pow(growth(tableau, bounce, h), time / h) - std::exp(-bounce.damping * time / 2)) <= 0.01;
+}
+
+/// The fastest motion of all these forces together.
+Mode fastest_of(std::span<const Demand> demands, const Tableau& tableau) {
+    Mode sum;
+    for (const Demand& demand : demands)
+        sum = {sum.omega_squared + demand.fastest.omega_squared, sum.damping + demand.fastest.damping};
+    // Reusing an acceleration halves the damping that a step can bear.
+    if (begins_by_predicting(tableau)) sum.damping *= 2;
+    return sum;
 }
 
 /// The substeps of a run, and a test of what they do to a mode.
@@ -161,9 +184,35 @@ std::size_t default_substeps(const Scene& scene, const System& system) {
     return stepping.substeps;
 }
 
+std::size_t demanded_substeps(const System& system, const Outlook& outlook) {
+    if (runs_as_written(system)) return demanded_substeps(with_stand_in(system), outlook);
+    if (outlook.substep > 0) return 1;
+    const std::vector<Demand> demands = demands_of(system, outlook);
+    const Tableau& tableau = system.integrator.tableau;
+    double step = outlook.dt;
+    // An adaptive method finds its own step, once one of these has felt the force.
+    for (const Demand& demand : demands) step = std::min(step, demand.longest_step * (has_fixed_step(system) ? 1 : 4));
+    if (has_fixed_step(system)) {
+        step = std::min(step, margined_step(tableau, fastest_of(demands, tableau)));
+        for (const Demand& demand : demands) {
+            const double least = step / 100;
+            while (demand.bounce.omega_squared > 0 && step > least && !bounces_well(tableau, demand.bounce, step)) step *= 0.9;
+        }
+    }
+    const double substeps = std::ceil(outlook.dt / step * (1 - 1e-9));
+    if (substeps <= limits::substeps) return std::max<std::size_t>(static_cast<std::size_t>(substeps), 1);
+    std::string worked_out;
+    for (const std::string& line : shown_of(demands)) worked_out += " (" + line + ")";
+    throw InputError(fmt::format("the stiffness of the forces between particles{} needs {:.3g} substeps of {}, and the limit "
+                                 "is {}; lower the stiffness, or 'dt' to {:.2g}",
+                                 worked_out, substeps, system.integrator.name, limits::substeps, 0.9 * limits::substeps * step),
+                     "stiffness");
+}
+
 double stable_step(const System& system, double dt) {
     if (!has_fixed_step(system)) return forever;
-    double limit = forever;
+    const Tableau& tableau = system.integrator.tableau;
+    double limit = longest_step(tableau, fastest_of(demands_of(system, outlook_at_start(system, dt)), tableau));
     for (const Mode& mode : Stiffness::of_system(system, dt).extremes())
         limit = std::min(limit, longest_step(system.integrator.tableau, mode));
     return limit;
@@ -174,7 +223,10 @@ bool is_unstable(const Scene& scene, const System& system, std::size_t substeps)
     // Many systems share the work that a thousand would take.
     const std::size_t draws =
         std::clamp<std::size_t>(1000 * Stiffness::ample_draws / scene.systems.size(), 8, Stiffness::ample_draws);
-    return has_fixed_step(system) &&
+    if (!has_fixed_step(system)) return false;
+    // The bound for a crowd is too cautious to warn by.
+    const auto grows_alone = [&](const Demand& demand) { return stepping.magnifies(demand.bounce, noticeable_growth) && !amplifies_at_any_step(stepping.tableau); };
+    return std::ranges::any_of(demands_of(system, outlook_at_start(system, stepping.dt)), grows_alone) ||
            stepping.magnifies(Stiffness::of_system(system, stepping.dt, draws), noticeable_growth);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interactions/demand.hpp"
 #include "motes/scene.hpp"
 
 /// What a system's Stiffness means for its integrator's step.
@@ -9,6 +10,9 @@ namespace motes {
 std::size_t automatic_substeps(const System& system, double dt);
 /// What an unset `substeps` stands for: 1, unless the parts that bring their own stiffness would then blow up.
 std::size_t default_substeps(const Scene& scene, const System& system);
+/// What the forces between neighbours need, unless the user has set a number; otherwise 1. Throws InputError if that is
+/// past the limit.
+std::size_t demanded_substeps(const System& system, const Outlook& outlook);
 
 /// The longest substep at which the fastest motion stays bounded, however the springs come to lie: infinite if there
 /// is no limit or none is known, and 0 if it grows at any step.

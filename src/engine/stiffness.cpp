@@ -122,7 +122,7 @@ bool brings_stiffness(const Settings& part) { return lattice_of(part).has_value(
 
 bool needs_same_substeps(const System& a, const System& b) {
     const auto stiff_forces = [](std::vector<Force> forces) {
-        std::erase_if(forces, std::not_fn(is_stiff));
+        std::erase_if(forces, [](const Force& force) { return !is_stiff(force) && !force->traits().meets; });
         return forces;
     };
     const auto weigh_alike = [](const Generator& one, const Generator& other) {

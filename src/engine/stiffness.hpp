@@ -1,15 +1,9 @@
 #pragma once
 
+#include "interactions/demand.hpp"
 #include "motes/simulation.hpp"
 
 namespace motes {
-
-/// One way for a system to move: x'' = -omega_squared x - (damping + i turning) x', with x in the complex plane.
-struct Mode {
-    double omega_squared = 0;  ///< In 1/s^2.
-    double damping = 0;        ///< In 1/s.
-    double turning = 0;        ///< Of the velocity, as in a magnetic field, in rad/s.
-};
 
 /// Whether the part's table makes it stiff by itself, so that the user has not chosen a step for it.
 bool brings_stiffness(const Settings& part);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "engine/outlook.hpp"
 #include "engine/plan.hpp"
 #include "engine/stability.hpp"
 #include "generators/bodies.hpp"
+#include "interactions/interaction.hpp"
 #include "interactions/periodic_box.hpp"
 #include "model/part_type.hpp"
 #include "motes/limits.hpp"
@@ -53,6 +55,17 @@ void check_test_particles(const System& system) {
                                          (*needs_mass)->type()),
                              key);
         }
+    }
+}
+
+void check_neighbours(const System& system) {
+    for (const Force& force : forces_of(system)) {
+        if (!force->traits().meets || !force->interaction(system)) continue;  // which refuses too small a box
+        if (system.integrator.method != Integrator::Method::implicit) continue;
+        throw InputError(fmt::format("{} cannot solve for the force '{}', whose pairs come and go; use an explicit "
+                                     "integrator, such as verlet",
+                                     system.integrator.name, force->type()),
+                         "integrator");
     }
 }
 
@@ -106,6 +119,7 @@ void System::validate() const {
     check_spring_ends(*this);
     check_test_particles(*this);
     check_wrapped_bodies(*this);
+    check_neighbours(*this);
     if (flag("conserve_energy")) check_conservable(*this);
 }
 
@@ -128,9 +142,10 @@ std::size_t System::evaluations_per_step() const {
 
 std::size_t System::substeps(const Scene& scene) const {
     const Value given = keys().substeps;
-    if (given.empty()) return default_substeps(scene, *this);
-    const auto* number = given.get_if<double>();
-    return number != nullptr ? static_cast<std::size_t>(*number) : automatic_substeps(*this, scene.keys().dt);
+    if (const auto* number = given.get_if<double>()) return static_cast<std::size_t>(*number);
+    const double dt = scene.keys().dt;
+    return std::max(demanded_substeps(*this, outlook_at_start(*this, dt)),
+                    given.empty() ? default_substeps(scene, *this) : automatic_substeps(*this, dt));
 }
 
 std::size_t System::substeps(double dt) const { return substeps(Scene({.dt = dt})); }

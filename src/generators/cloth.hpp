@@ -15,6 +15,7 @@ struct ClothKeys {
     double total_mass = 1;
     std::array<double, 3> stiffness = {1000, 500, 100};
     double damping = 0;
+    bool self_contact = false;
     MOTES_BODY_KEYS(0);  // It is drawn as a surface, which its own particles would hide.
 
     void describe(Table& table) {
@@ -23,6 +24,7 @@ struct ClothKeys {
         table.add(v, "v", "m", "The edge along j.");
         table.add(resolution, "resolution", "", "Particles along u and v.", side_range);
         describe_springs(*this, table);
+        table.add(self_contact, "self_contact", "", "It does not pass through itself. Its thickness is twice its size.");
     }
     Lattice lattice() const {
         return {origin, {u, v}, {resolution[0], resolution[1], 1}, total_mass, stiffness, damping};

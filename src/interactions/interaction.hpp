@@ -4,6 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "interactions/demand.hpp"
+#include "model/archive.hpp"
 #include "motes/topology.hpp"
 
 namespace motes {
@@ -19,6 +21,10 @@ public:
     virtual std::unique_ptr<Interaction> clone() const = 0;
     /// Whether it can go on in place of `fresh`, which an edit has made.
     virtual bool serves_for(const Interaction& /*fresh*/) const { return false; }
+    /// Otherwise it is offered the one that it replaces, to take what that remembers. Returns whether it has.
+    virtual bool inherit(Interaction& /*old*/) { return false; }
+    /// Settles what the user has left open, such as a stiffness. Comes before evaluate(), and again if the outlook grows.
+    virtual std::optional<Demand> tune(const Outlook& /*outlook*/) { return {}; }
 
     /// The ids of the particles that it touches, in any order. Unset if that may be any, or more than `most`.
     virtual std::optional<std::vector<std::uint64_t>> reach(FirstIds /*first_ids*/, std::size_t /*most*/) const {
@@ -30,6 +36,17 @@ public:
 
     virtual void evaluate(const Query<float>& query) = 0;
     virtual void evaluate(const Query<double>& query) = 0;
+
+    /// The next evaluate() is on the particles' path, in a substep of `h`, and so may change what it remembers. No other
+    /// may. Until the step ends only the first `born` particles exist.
+    virtual void begin_substep(double /*h*/, std::size_t /*born*/) {}
+    /// Keeps what it has learnt since the last call, or goes back to that. Returns the speed for which it should have
+    /// been tuned, if the step showed it to be too soft; otherwise 0.
+    virtual double end_step(bool /*accepted*/) { return 0; }
+    /// Whether that call must come after every step.
+    virtual bool remembers() const { return false; }
+    /// Writes or reads what it remembers, when it has been attached.
+    virtual void walk(Archive& /*archive*/) {}
 
     /// What it joins, for drawing and for the estimate of stiffness; or null.
     virtual std::shared_ptr<const Topology> topology() const { return {}; }

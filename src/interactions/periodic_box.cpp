@@ -30,6 +30,13 @@ PeriodicBox periodic_box_of(const System& system) {
     return box;
 }
 
+Vec3 periodic_sides_for_neighbours(const System& system) {
+    const PeriodicBox box = periodic_box_of(system);
+    if (box.use_size != Vec3(0))
+        throw InputError("particles that meet need one periodic box for all: turn off 'use_size' in 'wrap'", "use_size");
+    return box.sides;
+}
+
 void check_wrapped_bodies(const System& system) {
     const Vec3 sides = periodic_box_of(system).sides;
     for (const Generator& body : system.generators) {

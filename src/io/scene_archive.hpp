@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/archive.hpp"
+#include "model/archive.hpp"
 #include "motes/scene.hpp"
 
 /// A scene in binary, as a checkpoint holds it. Keys go by name, so a later version may add more.

@@ -22,6 +22,8 @@ struct PartType : Schema {
     Edit<const Handle&> set_handle = {};
     /// For a force between particles.
     Read<std::unique_ptr<Interaction>, const System&> interaction = {};
+    /// The mass and size that it gives every particle of its system.
+    Read<std::pair<double, double>> mass_and_size = {};
 
     // Random generators
     /// Degrees about x, y and z, by which the sites of its formula are turned.

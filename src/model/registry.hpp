@@ -42,6 +42,7 @@ std::shared_ptr<const Schema> type_of(const Schema::Check& shared_check = {}) {
     MOTES_TAKE(handle);
     MOTES_TAKE(set_handle);
     MOTES_TAKE(interaction);
+    MOTES_TAKE(mass_and_size);
     MOTES_TAKE(turn);
     MOTES_TAKE(course_factor);
     MOTES_TAKE(ground_square);

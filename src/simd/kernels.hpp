@@ -164,6 +164,18 @@ std::size_t kernel_index(std::span<const Kernel> list, std::string_view name) {
     throw std::logic_error("there is no kernel for '" + std::string(name) + "'");
 }
 
+// In simd/neighbours.hpp.
+template <class T>
+struct SearchKernels;
+template <class T>
+struct PairPass;
+// Beside their forces, in interactions/.
+struct ContactLaw;
+struct LennardJonesLaw;
+struct PairLaw;
+struct LiquidLaw;
+struct FlockLaw;
+
 template <class T>
 struct Kernels {
     using In = Vectors<const T>;
@@ -181,6 +193,15 @@ struct Kernels {
     void (*springs)(const Query<T>&, const SpringBands<T>&, std::size_t first, std::size_t count);
     /// Adds, to both ends, the pulls between one packet and itself and all later ones. `gm` is 0 in the padding.
     void (*mutual_gravity)(const Query<T>&, const T* gm, T softening, std::size_t packet, Out sum);
+
+    // search.cpp
+    const SearchKernels<T>* search;
+    // One file for each force between neighbours.
+    void (*balls)(const PairPass<T>&, const ContactLaw&);
+    void (*lennard_jones)(const PairPass<T>&, const LennardJonesLaw&);
+    void (*typed_pair)(const PairPass<T>&, const PairLaw&);
+    void (*liquid)(const PairPass<T>&, const LiquidLaw&);
+    void (*flock)(const PairPass<T>&, const FlockLaw&);
 
     // births.cpp
     std::span<const NamedKernel<void(const BirthArguments<T>&)>> births;
@@ -245,17 +266,5 @@ const Kernels<T>& kernels() {
         return kernel_set().in_double;
     }
 }
-
-/// Each file of kernels fills in its part. These are declared for each instruction set that is built.
-#define MOTES_DECLARE_KERNELS(isa)            \
-    namespace isa {                           \
-    void install_forces(KernelSet& set);      \
-    void install_formula(KernelSet& set);     \
-    void install_pairs(KernelSet& set);       \
-    void install_births(KernelSet& set);      \
-    void install_stepping(KernelSet& set);    \
-    void install_contact(KernelSet& set);     \
-    void install_corrections(KernelSet& set); \
-    }
 
 }  // namespace motes

@@ -9,10 +9,6 @@
 /// instruction sets, and a processor would meet instructions that it lacks.
 #define MOTES_KERNEL [[gnu::flatten]]
 
-namespace motes {
-MOTES_DECLARE_KERNELS(MOTES_ISA)
-}
-
 /// The number types that stand for GLSL's `float` and `vec3`.
 namespace motes::MOTES_ISA {
 
@@ -21,6 +17,13 @@ using Batch = xsimd::batch<T>;
 
 template <class T>
 inline constexpr std::size_t lanes = Batch<T>::size;
+
+/// The compiler's own vectors, since xsimd has no batch of 32-bit integers as narrow as a batch of doubles.
+template <class Element, std::size_t count>
+struct Packed {
+    // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias.
+    typedef Element Type __attribute__((vector_size(sizeof(Element) * count)));
+};
 
 template <class T>
 Batch<T> load(const T* column, std::size_t i) {
@@ -47,6 +50,12 @@ template <class T>
 std::uint32_t bits_of(const xsimd::batch_bool<T>& mask) {
 #ifdef __AVX512F__
     return mask.data;
+#elif defined(__AVX2__)
+    if constexpr (std::is_same_v<T, float>) {
+        return static_cast<std::uint32_t>(_mm256_movemask_ps(mask.data));
+    } else {
+        return static_cast<std::uint32_t>(_mm256_movemask_pd(mask.data));
+    }
 #else
     if (!xsimd::any(mask)) return 0;
     std::array<T, lanes<T>> powers;

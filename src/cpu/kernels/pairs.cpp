@@ -68,7 +68,7 @@ MOTES_KERNEL void springs(const Query<T>& query, const SpringBands<T>& bands, st
                                 : sum_springs<T, derivative, false>(query, bands, first, count);
         case own_derivative:
             return sum_springs<T, own_derivative, true>(query, bands, first, count);
-        case potential:
+        default:
             return sum_springs<T, potential, false>(query, bands, first, count);
     }
 }

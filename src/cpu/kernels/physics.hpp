@@ -7,13 +7,6 @@
 
 namespace motes::MOTES_ISA {
 
-/// The compiler's own vectors, since xsimd has no batch of 32-bit integers as narrow as a batch of doubles.
-template <class Element, std::size_t count>
-struct Packed {
-    // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias.
-    typedef Element Type __attribute__((vector_size(sizeof(Element) * count)));
-};
-
 /// The files of shaders/physics and the parts' formulas as member functions, over SIMD batches or dual numbers.
 template <class T, class Real = Batch<T>, int SHAPE_KINDS = 0b1111>
 struct Physics {

@@ -1,0 +1,7 @@
+#include "cpu/kernels/lanes.hpp"
+
+namespace motes::MOTES_ISA {
+
+void install_liquid(KernelSet& /*set*/) {}
+
+}  // namespace motes::MOTES_ISA

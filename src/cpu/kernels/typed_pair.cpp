@@ -1,0 +1,7 @@
+#include "cpu/kernels/lanes.hpp"
+
+namespace motes::MOTES_ISA {
+
+void install_typed_pair(KernelSet& /*set*/) {}
+
+}  // namespace motes::MOTES_ISA

@@ -1,0 +1,151 @@
+#include "engine/outlook.hpp"
+
+#include <cmath>
+#include <glm/glm.hpp>
+
+#include "engine/engine.hpp"
+#include "engine/force_sum.hpp"
+#include "engine/stiffness.hpp"
+#include "generators/bodies.hpp"
+#include "model/lengths.hpp"
+
+namespace motes {
+namespace {
+
+/// How far below `top` a wall can stop a particle that falls along the unit vector `down`.
+double drop_to(const Solid& wall, const Vec3& top, const Vec3& down) {
+    const Vec3 along = glm::transpose(wall.axes) * down;
+    if (wall.kind == Solid::plane) return along.x < -0.3 ? (glm::dot(top, wall.axes[0]) - wall.high.x) / -along.x : 0;
+    const double round = wall.radius * (wall.kind == Solid::disc ? std::hypot(along.y, along.z) : 1);
+    const double extent = round + glm::dot(glm::abs(along), wall.half());
+    return glm::dot(wall.center - top, down) + (wall.hollow ? extent : -extent);
+}
+
+/// The mean of the local forces on a few of the particles, and the mean of their sizes.
+template <class T>
+std::pair<Vec3, double> pull_on(const Particles<T>& all, std::size_t first, double time, const Arguments& arguments) {
+    const std::size_t count = std::min<std::size_t>(all.count - first, 32);
+    Particles<double> few;
+    gather(few, all, count, [&](std::size_t i) { return first + i * (all.count - first) / count; });
+    Workspace<double> workspace;
+    const Interactions none;
+    const auto forces = arguments.local_forces().first(arguments.grab.value_or(arguments.local_forces().size()));
+    const ForceSum<double> sum = forces_at(forces, none, few, time, workspace, 1);
+    const Vectors<double> pulls = workspace.vectors();
+    sum.evaluate(Quantity::acceleration, pulls);
+    std::pair mean(Vec3(0), 0.0);
+    for (std::size_t i = 0; i < count; ++i) {
+        if (pulls.at(i) * 0.0 != Vec3(0)) continue;
+        mean.first += pulls.at(i) / static_cast<double>(count);
+        mean.second += length_of(pulls.at(i)) / static_cast<double>(count);
+    }
+    return mean;
+}
+
+/// The pull times the height over which it can act.
+template <class T>
+double head_of(const Particles<T>& particles, std::size_t first, double time, const System& system,
+               const Arguments& arguments) {
+    const auto [mean, strength] = pull_on(particles, first, time, arguments);
+    if (strength == 0) return 0;
+    const auto position = particles.position.data();
+    Vec3 low(forever);
+    Vec3 high(-forever);
+    for (std::size_t i = first; i < particles.count; ++i) {
+        low = glm::min(low, position.at(i));
+        high = glm::max(high, position.at(i));
+    }
+    // A field that points every way gathers them at its middle.
+    if (2 * length_of(mean) < strength) return strength * length_of(high - low) / 2;
+    const Vec3 down = mean / length_of(mean);
+    const Vec3 top = glm::mix(low, high, glm::lessThan(down, Vec3(0)));
+    const double height = glm::dot(high - low, glm::abs(down));
+    double fall = 0;
+    for (const Collider& collider : system.colliders) {
+        for (const Solid& wall : solid_of(collider).walls()) fall = std::max(fall, drop_to(wall, top, down));
+    }
+    // With nothing to land on, they fall together.
+    return strength * (fall > 0 ? fall : height);
+}
+
+template <class T>
+void add_balls(Outlook& outlook, const Particles<T>& particles, std::size_t first) {
+    const auto count = static_cast<double>(particles.count - first);
+    double mean_size = 0;
+    double mean_mass = 0;
+    for (std::size_t i = first; i < particles.count; ++i) {
+        mean_size += particles.size[i] / count;
+        mean_mass += particles.mass[i] / count;
+    }
+    for (std::size_t i = first; i < particles.count; ++i) {
+        const double size = particles.size[i];
+        const double mass = particles.mass[i];
+        if (!(mass > 0) || (particles.style[i] & style_pinned) != 0) continue;
+        outlook.lightest = std::min(outlook.lightest, mass);
+        outlook.heaviest = std::max(outlook.heaviest, mass);
+        if (size == 0) continue;
+        outlook.smallest = std::min(outlook.smallest, std::max(size, mean_size / 10));
+        // Twelve of its own size fit round a ball, and more in proportion to the area.
+        const double touches = std::max(3 * std::pow(1 + size / mean_size, 2), 12.0);
+        outlook.mass_share = std::max(outlook.mass_share, touches * mean_mass / (mass + mean_mass));
+        outlook.touches_per_kg = std::max(outlook.touches_per_kg, touches / mass);
+    }
+}
+
+}  // namespace
+
+Outlook outlook_of(const ParticleView& view, std::size_t first, const System& system, const Arguments& arguments) {
+    Outlook outlook;
+    if (first >= view.size()) return outlook;
+    view.visit([&](const auto& particles) {
+        add_balls(outlook, particles, first);
+        outlook.head = head_of(particles, first, view.time(), system, arguments);
+        const auto velocity = particles.velocity.data();
+        Vec3 mean(0);
+        for (std::size_t i = first; i < particles.count; ++i) mean += velocity.at(i);
+        mean /= static_cast<double>(particles.count - first);
+        double spread = 0;
+        for (std::size_t i = first; i < particles.count; ++i) spread = std::max(spread, length_of(velocity.at(i) - mean));
+        // A speed that all share counts only if something can stop some of them.
+        const double shared = first > 0 || !system.colliders.empty() ? length_of(mean) : 0;
+        outlook.speed = std::hypot(std::max(2 * spread, spread + shared), std::sqrt(2 * outlook.head));
+    });
+    return outlook;
+}
+
+Outlook outlook_at_start(const System& system, double dt) {
+    Outlook outlook{.dt = dt};
+    if (!combined_traits(forces_of(system)).meets) return outlook;
+    System few = system;
+    few.colliders.clear();
+    std::erase_if(few.forces, [](const Force& force) { return force->traits().coupled; });
+    for (Generator& generator : few.generators) generator = few_of(generator, Stiffness::ample_draws);
+    const auto scene = std::make_shared<Scene>(Scene({.dt = dt}));
+    scene->systems.push_back(std::move(few));
+    const auto engine = make_cpu_engine(false, 1);
+    engine->configure(std::make_shared<Plan>(scene, 0), 0);
+    outlook.include(outlook_of(engine->particles(), 0, system, engine->arguments()));
+    const Value given = system.keys().substeps;
+    if (const auto* substeps = given.get_if<double>()) outlook.substep = dt / *substeps;
+    return outlook;
+}
+
+std::vector<Demand> demands_of(const System& system, const Outlook& outlook) {
+    std::vector<Demand> demands;
+    for (const Force& force : forces_of(system)) {
+        if (!force->traits().meets) continue;
+        const std::unique_ptr<Interaction> interaction = force->interaction(system);
+        if (auto demand = interaction ? interaction->tune(outlook) : std::nullopt) demands.push_back(std::move(*demand));
+    }
+    return demands;
+}
+
+Texts shown_of(const std::vector<Demand>& demands) {
+    Texts lines;
+    for (const Demand& demand : demands) {
+        if (!demand.shown.empty()) lines.push_back(demand.shown);
+    }
+    return lines;
+}
+
+}  // namespace motes

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "interactions/contact_law.hpp"
+#include "interactions/particle_memory.hpp"
+#include "spatial/neighbourhood.hpp"
+
+namespace motes {
+
+/// What `contact` keeps of a system's particles, and its passes over them.
+///
+/// Hard balls that are born overlapping would explode. So they start at the size that fits, and grow as room allows,
+/// pushing gently if they must (B. Lubachevsky and F. Stillinger, Journal of Statistical Physics 60 (1990), 561).
+template <class T>
+class Balls {
+public:
+    explicit Balls(const Vec3& sides) : near_(sides), wide_(sides) {}
+    Balls(const Balls& other);
+    Balls& operator=(const Balls&) = delete;
+    ~Balls() = default;
+
+    /// Takes what the other remembers.
+    void inherit(const Balls& other);
+    void attach(const Particles<T>& particles);
+    void begin_substep(std::size_t born);
+    /// Balls grow by `growth` of their radius in a substep, unless they overlap by `pressed` of it. With a growth of 0
+    /// they have their full size from birth.
+    void answer(const Query<T>& query, ContactLaw law, T growth, T pressed);
+    /// Returns the deepest overlap in the step, as a share of a radius.
+    double end_step(bool accepted);
+    void walk(Archive& archive);
+
+private:
+    void fit_radii(const Query<T>& query, const ContactLaw& law);
+    void grow(T growth, T pressed);
+    void measure(const Query<T>& query, ContactLaw law, const T* radii);
+
+    Neighbourhood<T> near_;
+    Neighbourhood<T> wide_;  ///< For the density.
+    PairMemory<T> anchors_;
+    ParticleMemory<T> grown_;  ///< The share of its radius that each uses.
+    Column<T> mobilities_;     ///< 1 / mass, or 0 for a pin.
+    bool is_on_path_ = false;
+    bool all_grown_ = false;
+    double deepest_ = 0;
+
+    // Scratch.
+    Column<T> overlaps_;
+    Column<T> radii_;
+    Column<T> shares_;
+    Column<T> gaps_;
+};
+
+}  // namespace motes

@@ -1,0 +1,31 @@
+// Balls that overlap a little push each other apart through a spring and a dashpot, and rub through a second pair that
+// slips by Coulomb's law (P. Cundall and O. Strack, Geotechnique 29 (1979), 47). Forces are per unit of the pair's
+// reduced mass, so that restitution does not depend on the masses. `normal` points to the other ball, and `w` is the
+// other's velocity less this one's.
+
+// A dashpot takes hold at once, which a step would miss or overcount. So it acts for the share of the step in which the
+// balls touch, and may begin this share of their radii early.
+#define CONTACT_MARGIN 0.01
+
+real contact_share(real overlap, real closing, real radii, scalar h) {
+    real sweep = clamp(abs(closing) * h, real(SMALLEST), 2.0 * CONTACT_MARGIN * radii);
+    return clamp(0.5 + overlap / sweep, real(0.0), real(1.0));
+}
+
+// As they part, the dashpot pulls. Clamping that would make them bounce too well.
+real contact_push(real overlap, real closing, real omega_squared, real damping) {
+    return omega_squared * max(overlap, real(0.0)) + damping * closing;
+}
+
+// `anchor` is the way to the other ball when the two stuck. It is dragged along while they slip.
+vec3 contact_friction(vec3 d, vec3 normal, vec3 w, real omega_squared, real damping, real limit, INOUT(vec3) anchor) {
+    vec3 stretch = across_axis(d - anchor, normal);
+    vec3 force = (stretch * omega_squared + across_axis(w, normal) * damping) * 0.5;
+    // A square of the force itself may be out of range.
+    real size = taxicab(force);
+    vec3 shape = force * guarded_ratio(real(1.0), size);
+    real needed = size * length(shape);
+    real held = select(needed > limit, limit / needed, real(1.0));
+    anchor = select(needed > limit, d - stretch * held, anchor);
+    return force * held;
+}

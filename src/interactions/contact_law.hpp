@@ -1,0 +1,30 @@
+#pragma once
+
+namespace motes {
+
+struct ContactLaw {
+    /// The values of each pass follow the position.
+    enum class Pass {
+        /// Radius, velocity and inverse mass. The radius is negative for a ball that is too small yet to rub. The fourth
+        /// sum is the deepest overlap, as a share of the smaller radius.
+        acceleration,
+        potential,  ///< The same values.
+        virial,     ///< The same values. Gives the virial and the number of contacts.
+        density,    ///< Full radius and mass.
+        /// Full radius, and the share of it that is in use; -1 for the newborn. Gives the share at which a ball is
+        /// clear of the newborn, and the narrowest gap round it.
+        room,
+    };
+    /// Density is spread over this many times the sum of two radii.
+    static constexpr double spread = 2.5;
+
+    Pass pass = Pass::acceleration;
+    double omega_squared = 0;  ///< Of any pair, in 1/s^2; or 0, and
+    double stiffness = 0;      ///< in N/m.
+    double damping_ratio = 0;
+    double friction = 0;
+    double smallest = 0;  ///< A smaller radius counts as this, in the share of an overlap.
+    double h = 0;
+};
+
+}  // namespace motes

@@ -1,0 +1,10 @@
+#include "interactions/pair.hpp"
+
+#include "interactions/interaction.hpp"
+
+namespace motes {
+
+std::unique_ptr<Interaction> PairKeys::interaction(const System& /*system*/) const { return {}; }
+void PairKeys::check() const {}
+
+}  // namespace motes
