@@ -133,6 +133,7 @@ inline void add_lifespan(Table& table, double& lifespan) {
     table.add(lifespan, "lifespan", "s", "How long a particle lives.", {0, forever, true});
 }
 inline void add_temperature(Table& table, double& temperature) {
+    table.group("heat", {.folded = true});
     table.add(temperature, "temperature", "J", "kT: adds Maxwell velocities, with no net momentum.", not_negative);
 }
 inline void add_size(Table& table, double& size) { table.add(size, "size", "m", "A particle's radius.", not_negative); }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/given_particles.hpp"
+#include "generators/temperature.hpp"
 #include "motes/limits.hpp"
 #include "particles/storage.hpp"
 #include "platform/abandonment.hpp"
@@ -56,6 +57,7 @@ void Population<T>::add(Births& births, const Plan& plan, int threads) {
         is_listed(run, plan.system())
             ? place_listed(particles, next, plan.system(), run, threads)
             : draw_run(particles, next, plan.system().generators[run.generator], run, threads);
+        warm(particles, next, plan.system(), run, threads);
         next += run.count;
     }
     if (kept_ids.empty()) {

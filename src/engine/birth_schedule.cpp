@@ -5,6 +5,7 @@
 
 #include "engine/plan.hpp"
 #include "generators/course_rule.hpp"
+#include "generators/randomness.hpp"
 #include "model/lineage.hpp"
 #include "motes/limits.hpp"
 
@@ -67,7 +68,7 @@ std::vector<int> BirthSchedule::follow(const Plan* before, const Plan& plan, dou
         if (const std::optional<std::size_t> old = forebears[i]) {
             const Generator& former = before->system().generators[*old];
             const bool at_once = generator.initial_count() > 0 || former.initial_count() > 0;
-            const bool reseeded = before->scene->keys().seed != plan.scene->keys().seed && !generator.is_body();
+            const bool reseeded = before->scene->keys().seed != plan.scene->keys().seed && depends_on_seed(generator);
             is_new = at_once && (reseeded || !places_alike(former, generator));
             if (!is_new) {
                 sources_[i] = old_sources[*old];

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "generators/lattice_body.hpp"
+#include "generators/randomness.hpp"
 #include "model/part_type.hpp"
 #include "particles/births.hpp"
 
@@ -12,6 +13,36 @@ namespace {
 Generator without_pins(Generator body) {
     body.set("pinned", List());
     return body;
+}
+
+/// A few thousand of a body's particles, spread through its list, with all of those at its two ends.
+Generator sample_of(const Generator& body) {
+    constexpr std::size_t runs = 512;
+    constexpr std::size_t run_length = 8;
+    const std::size_t count = body_size(body);
+    if (count <= runs * run_length) return body;
+    std::vector<double> positions;
+    std::vector<double> velocities;
+    std::vector<double> masses;
+    std::vector<double> sizes;
+    for (std::size_t run = 0; run < runs; ++run) {
+        const std::size_t first = run * (count - run_length) / (runs - 1);
+        std::vector<Particle> particles = lay_out(body, first, run_length);
+        scatter(particles, body, {.first_serial = first});
+        for (const Particle& particle : particles) {
+            positions.insert(positions.end(), {particle.position.x, particle.position.y, particle.position.z});
+            velocities.insert(velocities.end(), {particle.velocity.x, particle.velocity.y, particle.velocity.z});
+            masses.push_back(particle.mass);
+            sizes.push_back(particle.size);
+        }
+    }
+    Generator sample("points", {{"positions", List(std::move(positions), 3)},
+                                {"velocities", List(std::move(velocities), 3)},
+                                {"masses", List(std::move(masses), 1)},
+                                {"sizes", List(std::move(sizes), 1)}});
+    const auto keys = body.keys<BodyKeys>();
+    sample.set_keys(BodyKeys{.lifespan = keys.lifespan, .temperature = keys.temperature});
+    return sample;
 }
 
 }  // namespace
@@ -53,6 +84,7 @@ std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::siz
 
 Generator miniature_of(Generator body) {
     const PartType& type = body.part_type();
+    if (!type.lattice && !type.thin_out) return without_pins(sample_of(body));
     if (type.lattice) type.set_lattice(body, coarsened(type.lattice(body)));
     if (type.thin_out) type.thin_out(body);
     return without_pins(std::move(body));

@@ -5,7 +5,7 @@
 #include "motes/scene.hpp"
 #include "motes/topology.hpp"
 
-/// The generators that lay particles out one by one: points, chain, cloth and jelly.
+/// The generators that lay particles out one by one: points, lattice, chain, cloth and jelly.
 namespace motes {
 
 /// The keys of `points` that have a row for each particle.

@@ -22,7 +22,7 @@ struct LatticeKeys {
         table.add(min, "min", "m", "The lowest corner.");
         table.add(max, "max", "m", "The highest corner.");
         table.add(spacing, "spacing", "m", "The side of a cell.", positive);
-        table.choice(packing, "packing", {"cubic", "fcc"}, "One particle at each cell's centre, or four in each cell.");
+        table.choice(packing, "packing", {"cubic", "fcc"}, "One particle at each cell's centre, or four in each.");
         add_mass(table, mass);
         table.add(position_randomness, "position_randomness", "m", "Plus or minus, on each axis.", not_negative);
         table.add(velocity_randomness, "velocity_randomness", "m/s", "Plus or minus, on each axis.", not_negative);
@@ -31,7 +31,6 @@ struct LatticeKeys {
     void check() const;
     std::size_t particle_count() const;
     void place(std::size_t first, std::span<Particle> particles) const;
-    void thin_out();
 };
 
 struct LatticeGenerator : Typed<BuiltInGenerator, LatticeKeys> {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generators/bodies.hpp"
+#include "generators/randomness.hpp"
 #include "particles/births.hpp"
 #include "platform/parallel.hpp"
 
@@ -10,7 +11,9 @@ namespace motes {
 template <class T>
 void place_body(Particles<T>& particles, std::size_t first, const Generator& body, const BirthRun& run, int threads) {
     parallel_chunks(run.count, 1024, threads, [&](std::size_t start, std::size_t count) {
-        for (std::size_t i = first + start; const Particle& particle : lay_out(body, start, count)) {
+        std::vector<Particle> laid_out = lay_out(body, start, count);
+        scatter(laid_out, body, run.part(start, count));
+        for (std::size_t i = first + start; const Particle& particle : laid_out) {
             particles.position.data().set(i, particle.position + 0.0);
             particles.velocity.data().set(i, particle.velocity + 0.0);
             particles.mass[i] = static_cast<T>(particle.mass);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generators/temperature.hpp"
 #include "gpu/trial.hpp"
 
 namespace motes {
@@ -23,8 +24,12 @@ std::string quick_reason_against(const Scene& scene, const System& system, Backe
         if (!is_built_in(*force)) return fmt::format("the force '{}' is not a shader", force->type());
         if (force->traits().coupled) return fmt::format("the force '{}' couples particles", force->type());
     }
-    if (const auto own = std::ranges::find_if(system.generators, &Generator::is_own); own != system.generators.end())
-        return fmt::format("the generator '{}' is not a shader", own->type());
+    for (const Generator& generator : system.generators) {
+        if (generator.is_own()) return fmt::format("the generator '{}' is not a shader", generator.type());
+        // A body is made on the CPU in any case.
+        if (!generator.is_body() && temperature_of(generator) > 0)
+            return fmt::format("the 'temperature' of the generator '{}' is not a shader", generator.type());
+    }
     if (system.integrator.method == Integrator::Method::as_written)
         return fmt::format("{} is not a tableau", system.integrator.name);
     if (system.integrator.method != Integrator::Method::fixed_step)

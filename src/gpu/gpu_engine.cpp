@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "engine/given_particles.hpp"
+#include "generators/temperature.hpp"
 #include "gpu/block_store.hpp"
 #include "gpu/launcher.hpp"
 #include "particles/life.hpp"
@@ -257,6 +258,7 @@ private:
         particles.optional = plan_->optional;
         resize(particles, run.count);
         place_listed(particles, 0, plan_->system(), run, threads_);
+        warm(particles, 0, plan_->system(), run, threads_);
         std::iota(particles.id.begin(), particles.id.end(), first_id);
         start_optional_columns(particles, particles.optional, 0);
         store_.append({particles, time()}, threads_);
