@@ -17,6 +17,7 @@ double fold(Op op, double a, double b) {
         case Op::min: return std::fmin(a, b);
         case Op::max: return std::fmax(a, b);
         case Op::less: return a < b ? 1 : 0;
+        case Op::where: return b != 0 ? a : 0;
         case Op::atan2: return std::atan2(a, b);
         case Op::sqrt: return std::sqrt(a);
         case Op::abs: return std::abs(a);
@@ -29,99 +30,6 @@ double fold(Op op, double a, double b) {
     }
     // clang-format on
 }
-
-/// Builds nodes, applying identities on the way.
-struct Algebra {
-    Graph& graph;
-
-    NodeId add(NodeId a, NodeId b) const {
-        return graph.is(a, 0) ? b : graph.is(b, 0) ? a : graph.apply(Op::add, a, b);
-    }
-    NodeId subtract(NodeId a, NodeId b) const { return graph.is(b, 0) ? a : graph.apply(Op::subtract, a, b); }
-
-    NodeId multiply(NodeId a, NodeId b) const {
-        if (graph.is(a, 0) || graph.is(b, 1)) return a;
-        if (graph.is(b, 0) || graph.is(a, 1)) return b;
-        // A uniform factor goes first and joins its like, where divide() finds it.
-        if (graph.is_uniform(b) && !graph.is_uniform(a)) std::swap(a, b);
-        if (const Node product = graph[b];
-            graph.is_uniform(a) && !graph.is_uniform(b) && product.op == Op::multiply && graph.is_uniform(product.a)) {
-            return multiply(multiply(a, product.a), product.b);
-        }
-        return graph.apply(Op::multiply, a, b);
-    }
-
-    /// k u / d becomes u (k / d), so that the three axes share one division.
-    NodeId divide(NodeId a, NodeId b) const {
-        if (graph.is(a, 0)) return a;
-        if (graph.is_uniform(a)) return graph.apply(Op::divide, a, b);
-        if (const Node product = graph[a]; product.op == Op::multiply && graph.is_uniform(product.a)) {
-            return multiply(product.b, graph.apply(Op::divide, product.a, b));
-        }
-        return multiply(a, graph.apply(Op::divide, graph.constant(1), b));
-    }
-
-    /// Small whole and half powers become products and square roots.
-    NodeId power(NodeId base, NodeId exponent) const {
-        const double n = graph[exponent].value;
-        if (graph[exponent].op != Op::constant || !(std::abs(n) <= 32) || 2 * n != std::floor(2 * n)) {
-            return graph.apply(Op::pow, base, exponent);
-        }
-        const auto to = [&](NodeId of, double m) { return power(of, graph.constant(m)); };
-        if (n == 0) return graph.constant(1);
-        if (n == 1) return base;
-        if (n < 0) return divide(graph.constant(1), to(base, -n));
-        if (n == 3 && graph[base].op == Op::sqrt) return to(graph[base].a, 1.5);
-        if (n != std::floor(n)) return multiply(to(base, n - 0.5), graph.apply(Op::sqrt, base));
-        const NodeId half = to(base, std::floor(n / 2));
-        const NodeId square = graph.apply(Op::multiply, half, half);
-        return std::fmod(n, 2) == 0 ? square : multiply(square, base);
-    }
-
-    NodeId apply(Op op, NodeId a, NodeId b) const {
-        // clang-format off
-        switch (op) {
-            case Op::add: return add(a, b);
-            case Op::subtract: return subtract(a, b);
-            case Op::multiply: return multiply(a, b);
-            case Op::divide: return divide(a, b);
-            case Op::pow: return power(a, b);
-            default: return graph.apply(op, a, b);
-        }
-        // clang-format on
-    }
-
-    /// The derivative of the node `self`, given those of its operands.
-    NodeId derivative(NodeId self, NodeId da, NodeId db) const {
-        const auto [op, a, b, value] = graph[self];
-        const NodeId zero = graph.constant(0);
-        const NodeId one = graph.constant(1);
-        const auto blend = [&](NodeId take_b) { return add(da, multiply(take_b, subtract(db, da))); };
-        // Keeps 0 / 0 from a root or an angle at the origin out of the result.
-        const auto nonzero = [&](NodeId size) { return add(size, subtract(one, graph.apply(Op::less, zero, size))); };
-        // clang-format off
-        switch (op) {
-            case Op::add: return add(da, db);
-            case Op::subtract: return subtract(da, db);
-            case Op::multiply: return add(multiply(da, b), multiply(a, db));
-            case Op::divide: return divide(subtract(da, multiply(self, db)), b);
-            case Op::pow: return add(multiply(multiply(b, power(a, subtract(b, one))), da),
-                                     multiply(multiply(self, graph.apply(Op::log, a)), db));
-            case Op::min: return blend(graph.apply(Op::less, b, a));
-            case Op::max: return blend(graph.apply(Op::less, a, b));
-            case Op::atan2: return divide(subtract(multiply(b, da), multiply(a, db)), nonzero(add(multiply(a, a), multiply(b, b))));
-            case Op::sqrt: return divide(da, nonzero(add(self, self)));
-            case Op::abs: return multiply(da, subtract(graph.apply(Op::less, zero, a), graph.apply(Op::less, a, zero)));
-            case Op::sin: return multiply(da, graph.apply(Op::cos, a));
-            case Op::cos: return subtract(zero, multiply(da, graph.apply(Op::sin, a)));
-            case Op::exp: return multiply(da, self);
-            case Op::log: return divide(da, a);
-            case Op::tanh: return multiply(da, subtract(one, multiply(self, self)));
-            default: return zero;
-        }
-        // clang-format on
-    }
-};
 
 }  // namespace
 
@@ -156,36 +64,15 @@ std::vector<int> Graph::uses(const std::vector<NodeId>& roots) const {
     return counts;
 }
 
-Formulas simplified(const Formulas& formulas, const std::vector<double>* parameters) {
-    Formulas result;
-    std::vector<NodeId> image;
-    for (NodeId id = 0; id < formulas.graph.size(); ++id) {
-        const Node& node = formulas.graph[id];
-        if (node.operands() > 0) {
-            image.push_back(Algebra{result.graph}.apply(node.op, image[node.a], image[node.b]));
-        } else if (node.op == Op::parameter && parameters != nullptr) {
-            image.push_back(result.graph.constant(parameters->at(node.index())));
-        } else {
-            image.push_back(result.graph.leaf(node.op, node.value));
-        }
+std::vector<double> Graph::values(std::span<const double> inputs) const {
+    std::vector<double> values(size());
+    for (NodeId id = 0; id < size(); ++id) {
+        const Node& node = nodes_[id];
+        values[id] = node.operands() > 0    ? fold(node.op, values[node.a], values[node.b])
+                     : node.op == Op::input ? inputs[node.index()]
+                                            : node.value;
     }
-    for (const NodeId root : formulas.roots) result.roots.push_back(image[root]);
-    return result;
-}
-
-Formulas differentiated(Formulas formulas) {
-    Graph& graph = formulas.graph;
-    std::vector<NodeId> slopes(graph.size());
-    for (NodeId id = 0; id < slopes.size(); ++id) {
-        const Node node = graph[id];
-        if (node.op == Op::input && node.index() < 6) {
-            slopes[id] = graph.leaf(Op::input, node.value + input_names.size());
-        } else {
-            slopes[id] = Algebra{graph}.derivative(id, slopes[node.a], slopes[node.b]);
-        }
-    }
-    for (NodeId& root : formulas.roots) root = slopes[root];
-    return formulas;
+    return values;
 }
 
 }  // namespace motes

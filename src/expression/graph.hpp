@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -23,6 +24,7 @@ enum class Op : std::uint8_t {
     min,
     max,
     less,
+    where,  ///< The first operand where the second is not 0. Otherwise 0, even if the first is not finite.
     atan2,
     // Of one.
     sqrt,
@@ -77,6 +79,8 @@ public:
     bool is_uniform(NodeId id) const { return uniform_[id]; }
     /// How many times each node is used in working out the roots.
     std::vector<int> uses(const std::vector<NodeId>& roots) const;
+    /// Of every node, in a graph with no parameters.
+    std::vector<double> values(std::span<const double> inputs) const;
 
 private:
     NodeId intern(const Node& node);
@@ -91,10 +95,5 @@ struct Formulas {
     Graph graph;
     std::vector<NodeId> roots;
 };
-
-/// The same values in fewer and cheaper operations. If `parameters` is given, they become constants.
-Formulas simplified(const Formulas& formulas, const std::vector<double>* parameters = nullptr);
-/// The derivatives along the direction in the last six inputs.
-Formulas differentiated(Formulas formulas);
 
 }  // namespace motes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "expression/algebra.hpp"
 #include "expression/bytecode.hpp"
 #include "motes/force_field.hpp"
 

@@ -111,6 +111,7 @@ struct Machine {
                 case Op::min: binary([](auto s, auto a) { return xsimd::min(s, a); }); break;
                 case Op::max: binary([](auto s, auto a) { return xsimd::max(s, a); }); break;
                 case Op::less: binary([](auto s, auto a) { return xsimd::select(s < a, Batch<T>(1), Batch<T>(0)); }); break;
+                case Op::where: binary([](auto s, auto a) { return xsimd::select(a != Batch<T>(0), s, Batch<T>(0)); }); break;
                 case Op::add_product: ternary([](auto s, auto a, auto b) { return xsimd::fma(a, b, s); }); break;
                 case Op::subtract_product: ternary([](auto s, auto a, auto b) { return xsimd::fnma(a, b, s); }); break;
                 case Op::square: each([](auto s, std::size_t) { return s * s; }); break;
