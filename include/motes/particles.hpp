@@ -50,9 +50,9 @@ struct Columns {
     Real lifespan = {};
     Id id = {};
     Bits style = {};
-    Vector rest = {};      ///< The place of birth.
-    Vector previous = {};  ///< The position one step ago.
-    Real energy = {};      ///< Per unit mass, for `conserve_energy`.
+    Vector rest = {};          ///< The place of birth.
+    Vector previous = {};      ///< The position one step ago.
+    Real energy = {};          ///< Per unit mass, for `conserve_energy`.
     Vector acceleration = {};  ///< In the last substep, where the next uses it to predict velocities.
     Real density = {};
     Real pressure = {};

@@ -229,8 +229,8 @@ void describe_random_birth(auto& keys, Table& table) {
     ListOf<Whole> pinned = {};                                          \
     Vec3 velocity = {0, 0, 0};                                          \
     double lifespan = forever;                                          \
-    double size = (initial_size); \
-    double temperature = 0;                                       \
+    double size = (initial_size);                                       \
+    double temperature = 0;                                             \
     MOTES_APPEARANCE_KEYS
 
 void describe_body(auto& keys, Table& table) {

@@ -165,7 +165,8 @@ private:
 
     /// Hardens the forces for the particles from this index on, if need be.
     void expect_of(std::size_t first) {
-        if (plan_->traits.meets) expect(outlook_of({population_.particles, time()}, first, plan_->system(), arguments_));
+        if (plan_->traits.meets)
+            expect(outlook_of({population_.particles, time()}, first, plan_->system(), arguments_));
     }
 
     void step_together(Particles<T>& particles, Interactions& interactions) {

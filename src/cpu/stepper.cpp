@@ -40,7 +40,8 @@ Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interact
     take_if(plan.optional.energy, {&energy_});
     take_if(is_adaptive, {&zero_, &remaining_, &next_length_, &cut_length_, &error_, &allowed_, &share_});
     if (keeps_old_state_) states_[1] = workspace.state();
-    if (!keeps_old_state_ || plan.method() != Integrator::Method::fixed_step || plan.optional.energy || plan.limits_rebounds())
+    if (!keeps_old_state_ || plan.method() != Integrator::Method::fixed_step || plan.optional.energy ||
+        plan.limits_rebounds())
         stage_ = workspace.state();
     if (plan.optional.previous) previous_ = workspace.vectors();
     const std::vector<Stage>& stages = plan.tableau.stages;
@@ -95,7 +96,9 @@ void Stepper<T>::load(const ParticleRange<T>& range) {
         const Vectors<const T> known = particles.acceleration.data();
         // The newborn come last.
         is_predicted_ = !std::isnan(known.x[count - 1]);
-        forces_.each([&](std::size_t at, std::size_t length) { kernel_.copy(length, known.from(at), accelerations_[0].from(at)); });
+        forces_.each([&](std::size_t at, std::size_t length) {
+            kernel_.copy(length, known.from(at), accelerations_[0].from(at));
+        });
     }
     if (plan_.kills) std::copy_n(particles.lifespan.data() + first, padded<T>(count), lifespan_);
     if (plan_.conserves_energy()) {
@@ -124,7 +127,9 @@ void Stepper<T>::store() {
     if (plan_.optional.previous) kernel_.copy(count, previous_, particles_->previous.data().from(first_));
     if (plan_.optional.acceleration) {
         const Vectors<T> known = particles_->acceleration.data();
-        forces_.each([&](std::size_t at, std::size_t length) { kernel_.copy(length, accelerations_[0].from(at), known.from(at)); });
+        forces_.each([&](std::size_t at, std::size_t length) {
+            kernel_.copy(length, accelerations_[0].from(at), known.from(at));
+        });
     }
     if (plan_.kills) std::copy_n(lifespan_, count, particles_->lifespan.data() + first_);
     if (plan_.conserves_energy()) std::copy_n(energy_, count, particles_->energy.data() + first_);

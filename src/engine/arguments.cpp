@@ -40,8 +40,7 @@ PreparedForce::PreparedForce(Force field, double step) : force(std::move(field))
     weight = pack_weight(*force);
 }
 
-Arguments::Arguments(const System& system, double dt, bool in_float)
-    : constraints(system.constraints) {
+Arguments::Arguments(const System& system, double dt, bool in_float) : constraints(system.constraints) {
     for (Force& force : forces_of(system)) add({std::move(force), dt});
     std::vector<Collider> solids = system.colliders;
     if (std::ranges::any_of(forces, [](const PreparedForce& force) { return force.traits.solid; })) {

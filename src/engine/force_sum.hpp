@@ -93,8 +93,9 @@ public:
         for (std::size_t i = 0; i < forces_.size(); ++i) {
             if (!forces_[i].traits.coupled || !answers(forces_[i], quantity)) continue;
             stop_if_abandoned();
-            ask(forces_[i], {tile, result, std::exchange(add, true), quantity, dx, dv, threads_, 1, interactions_.box()}, unweighted_,
-                interactions_.of(i));
+            ask(forces_[i],
+                {tile, result, std::exchange(add, true), quantity, dx, dv, threads_, 1, interactions_.box()},
+                unweighted_, interactions_.of(i));
         }
         if (!add) clear(result, tile.count);
     }

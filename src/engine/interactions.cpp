@@ -50,7 +50,8 @@ double Interactions::end_step(bool accepted) {
 }
 
 bool Interactions::remembers() const {
-    return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.interaction && slot.interaction->remembers(); });
+    return std::ranges::any_of(slots_,
+                               [](const Slot& slot) { return slot.interaction && slot.interaction->remembers(); });
 }
 
 void Interactions::walk(Archive& archive) {

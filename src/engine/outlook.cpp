@@ -105,7 +105,8 @@ Outlook outlook_of(const ParticleView& view, std::size_t first, const System& sy
         for (std::size_t i = first; i < particles.count; ++i) mean += velocity.at(i);
         mean /= static_cast<double>(particles.count - first);
         double spread = 0;
-        for (std::size_t i = first; i < particles.count; ++i) spread = std::max(spread, length_of(velocity.at(i) - mean));
+        for (std::size_t i = first; i < particles.count; ++i)
+            spread = std::max(spread, length_of(velocity.at(i) - mean));
         // A speed that all share counts only if something can stop some of them.
         const double shared = first > 0 || !system.colliders.empty() ? length_of(mean) : 0;
         outlook.speed = std::hypot(std::max(2 * spread, spread + shared), std::sqrt(2 * outlook.head));
@@ -135,7 +136,8 @@ std::vector<Demand> demands_of(const System& system, const Outlook& outlook) {
     for (const Force& force : forces_of(system)) {
         if (!force->traits().meets) continue;
         const std::unique_ptr<Interaction> interaction = force->interaction(system);
-        if (auto demand = interaction ? interaction->tune(outlook) : std::nullopt) demands.push_back(std::move(*demand));
+        if (auto demand = interaction ? interaction->tune(outlook) : std::nullopt)
+            demands.push_back(std::move(*demand));
     }
     return demands;
 }

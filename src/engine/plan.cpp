@@ -26,9 +26,9 @@ ForceTraits operator+(const ForceTraits& a, const ForceTraits& b) {
             a.dissipates || b.dissipates,
             a.symmetric && b.symmetric,
             a.internal && b.internal,
- a.needs_mass || b.needs_mass,
- a.meets || b.meets,
- a.solid || b.solid};
+            a.needs_mass || b.needs_mass,
+            a.meets || b.meets,
+            a.solid || b.solid};
 }
 
 }  // namespace

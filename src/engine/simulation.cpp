@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/outlook.hpp"
 #include "engine/history.hpp"
+#include "engine/outlook.hpp"
 #include "engine/stability.hpp"
 #include "platform/parallel.hpp"
 

@@ -91,7 +91,8 @@ double margined_step(const Tableau& tableau, const Mode& bound) {
 }
 
 std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
-    return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / margined_step(tableau, bound)), 1, limits::substeps));
+    return static_cast<std::size_t>(
+        std::clamp<double>(std::ceil(dt / margined_step(tableau, bound)), 1, limits::substeps));
 }
 
 /// Whether the amplitude after half a swing is within a hundredth of the starting one of what it should be.
@@ -196,17 +197,19 @@ std::size_t demanded_substeps(const System& system, const Outlook& outlook) {
         step = std::min(step, margined_step(tableau, fastest_of(demands, tableau)));
         for (const Demand& demand : demands) {
             const double least = step / 100;
-            while (demand.bounce.omega_squared > 0 && step > least && !bounces_well(tableau, demand.bounce, step)) step *= 0.9;
+            while (demand.bounce.omega_squared > 0 && step > least && !bounces_well(tableau, demand.bounce, step))
+                step *= 0.9;
         }
     }
     const double substeps = std::ceil(outlook.dt / step * (1 - 1e-9));
     if (substeps <= limits::substeps) return std::max<std::size_t>(static_cast<std::size_t>(substeps), 1);
     std::string worked_out;
     for (const std::string& line : shown_of(demands)) worked_out += " (" + line + ")";
-    throw InputError(fmt::format("the stiffness of the forces between particles{} needs {:.3g} substeps of {}, and the limit "
-                                 "is {}; lower the stiffness, or 'dt' to {:.2g}",
-                                 worked_out, substeps, system.integrator.name, limits::substeps, 0.9 * limits::substeps * step),
-                     "stiffness");
+    throw InputError(
+        fmt::format("the stiffness of the forces between particles{} needs {:.3g} substeps of {}, and the limit "
+                    "is {}; lower the stiffness, or 'dt' to {:.2g}",
+                    worked_out, substeps, system.integrator.name, limits::substeps, 0.9 * limits::substeps * step),
+        "stiffness");
 }
 
 double stable_step(const System& system, double dt) {
@@ -225,7 +228,9 @@ bool is_unstable(const Scene& scene, const System& system, std::size_t substeps)
         std::clamp<std::size_t>(1000 * Stiffness::ample_draws / scene.systems.size(), 8, Stiffness::ample_draws);
     if (!has_fixed_step(system)) return false;
     // The bound for a crowd is too cautious to warn by.
-    const auto grows_alone = [&](const Demand& demand) { return stepping.magnifies(demand.bounce, noticeable_growth) && !amplifies_at_any_step(stepping.tableau); };
+    const auto grows_alone = [&](const Demand& demand) {
+        return stepping.magnifies(demand.bounce, noticeable_growth) && !amplifies_at_any_step(stepping.tableau);
+    };
     return std::ranges::any_of(demands_of(system, outlook_at_start(system, stepping.dt)), grows_alone) ||
            stepping.magnifies(Stiffness::of_system(system, stepping.dt, draws), noticeable_growth);
 }

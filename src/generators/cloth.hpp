@@ -24,7 +24,8 @@ struct ClothKeys {
         table.add(v, "v", "m", "The edge along j.");
         table.add(resolution, "resolution", "", "Particles along u and v.", side_range);
         describe_springs(*this, table);
-        table.add(self_contact, "self_contact", "", "It does not pass through itself. Its thickness is twice its size.");
+        table.add(self_contact, "self_contact", "",
+                  "It does not pass through itself. Its thickness is twice its size.");
     }
     Lattice lattice() const {
         return {origin, {u, v}, {resolution[0], resolution[1], 1}, total_mass, stiffness, damping};

@@ -59,8 +59,9 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, T growth, T pressed
     overlaps_.resize(padded<T>(tile.count));
     if (advances && law.friction > 0 && near_.is_finite()) anchors_.begin_writing(near_.blocks().size(), query.threads);
     const auto& [x, v, result] = std::tie(tile.position, tile.velocity, query.result);
-    near_.sum({x.x, x.y, x.z, radii, v.x, v.y, v.z, mobilities_.data()}, {result.x, result.y, result.z, overlaps_.data()},
-              query.add, query.threads, [&](PairPass<T>& pass, std::size_t block, std::size_t share) {
+    near_.sum({x.x, x.y, x.z, radii, v.x, v.y, v.z, mobilities_.data()},
+              {result.x, result.y, result.z, overlaps_.data()}, query.add, query.threads,
+              [&](PairPass<T>& pass, std::size_t block, std::size_t share) {
                   anchors_.recall_in(pass, block, share, [&] { kernels<T>().balls(pass, law); });
               });
     anchors_.finish();
@@ -111,7 +112,8 @@ void Balls<T>::measure(const Query<T>& query, ContactLaw law, const T* radii) {
     const auto& [x, v, result] = std::tie(tile.position, tile.velocity, query.result);
     const auto kernel = [&](const PairPass<T>& pass, auto...) { kernels<T>().balls(pass, law); };
     law.pass = ContactLaw::Pass::virial;
-    near_.sum({x.x, x.y, x.z, radii, v.x, v.y, v.z, mobilities_.data()}, {result.y, result.z}, false, query.threads, kernel);
+    near_.sum({x.x, x.y, x.z, radii, v.x, v.y, v.z, mobilities_.data()}, {result.y, result.z}, false, query.threads,
+              kernel);
     law.pass = ContactLaw::Pass::density;
     wide_.update(tile, {.sizes = ContactLaw::spread, .may_overreach = true}, query.threads);
     wide_.sum({x.x, x.y, x.z, tile.size, tile.mass}, {result.x}, false, query.threads, kernel);

@@ -34,7 +34,8 @@ public:
     std::unique_ptr<Interaction> clone() const override { return std::make_unique<Contact>(*this); }
     bool inherit(Interaction& old) override {
         const auto* contact = dynamic_cast<const Contact*>(&old);
-        if (contact != nullptr) for_each_precision([&]<class B>(B& balls) { balls.inherit(std::get<B>(contact->balls_)); });
+        if (contact != nullptr)
+            for_each_precision([&]<class B>(B& balls) { balls.inherit(std::get<B>(contact->balls_)); });
         return contact != nullptr;
     }
 
@@ -51,12 +52,12 @@ public:
         const Mode bounce{omega_ * omega_, 2 * law_.damping_ratio * omega_};
         const double stiffness = omega_ * omega_ * outlook.lightest / 2;
         return Demand{{crowd * bounce.omega_squared, crowd * bounce.damping},
-                    bounce,
-                    turn_per_substep / omega_,
-                    is_given || outlook.lightest == forever
-                        ? ""
-                        : fmt::format("contact: stiffness {:.3g} N/m{}, for speeds up to {:.3g} m/s", stiffness,
-                                      outlook.heaviest > outlook.lightest ? " and up" : "", speed())};
+                      bounce,
+                      turn_per_substep / omega_,
+                      is_given || outlook.lightest == forever
+                          ? ""
+                          : fmt::format("contact: stiffness {:.3g} N/m{}, for speeds up to {:.3g} m/s", stiffness,
+                                        outlook.heaviest > outlook.lightest ? " and up" : "", speed())};
     }
 
     std::uint64_t attach(const ParticleView& view, FirstIds /*first_ids*/) override {
@@ -122,7 +123,8 @@ ForceTraits ContactForceKeys::traits() const {
 
 std::unique_ptr<Interaction> ContactForceKeys::interaction(const System& system) const {
     const Vec3 sides = periodic_sides_for_neighbours(system);
-    for (const Generator& generator : system.generators) check_reach(2 * generator.keys<ParticleKeys>().size, sides, "size");
+    for (const Generator& generator : system.generators)
+        check_reach(2 * generator.keys<ParticleKeys>().size, sides, "size");
     return std::make_unique<Contact>(*this, sides);
 }
 

@@ -5,7 +5,8 @@ namespace motes {
 struct ContactLaw {
     /// The values of each pass follow the position.
     enum class Pass {
-        /// Radius, velocity and inverse mass. The radius is negative for a ball that is too small yet to rub. The fourth
+        /// Radius, velocity and inverse mass. The radius is negative for a ball that is too small yet to rub. The
+        /// fourth
         /// sum is the deepest overlap, as a share of the smaller radius.
         acceleration,
         potential,  ///< The same values.

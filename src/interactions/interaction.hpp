@@ -23,7 +23,8 @@ public:
     virtual bool serves_for(const Interaction& /*fresh*/) const { return false; }
     /// Otherwise it is offered the one that it replaces, to take what that remembers. Returns whether it has.
     virtual bool inherit(Interaction& /*old*/) { return false; }
-    /// Settles what the user has left open, such as a stiffness. Comes before evaluate(), and again if the outlook grows.
+    /// Settles what the user has left open, such as a stiffness. Comes before evaluate(), and again if the outlook
+    /// grows.
     virtual std::optional<Demand> tune(const Outlook& /*outlook*/) { return {}; }
 
     /// The ids of the particles that it touches, in any order. Unset if that may be any, or more than `most`.
@@ -37,8 +38,8 @@ public:
     virtual void evaluate(const Query<float>& query) = 0;
     virtual void evaluate(const Query<double>& query) = 0;
 
-    /// The next evaluate() is on the particles' path, in a substep of `h`, and so may change what it remembers. No other
-    /// may. Until the step ends only the first `born` particles exist.
+    /// The next evaluate() is on the particles' path, in a substep of `h`, and so may change what it remembers. No
+    /// other may. Until the step ends only the first `born` particles exist.
     virtual void begin_substep(double /*h*/, std::size_t /*born*/) {}
     /// Keeps what it has learnt since the last call, or goes back to that. Returns the speed for which it should have
     /// been tuned, if the step showed it to be too soft; otherwise 0.

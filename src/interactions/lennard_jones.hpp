@@ -5,7 +5,8 @@
 namespace motes {
 
 struct LennardJonesKeys {
-    static constexpr About about{"lennard_jones", "Atoms: a potential 4 epsilon ((sigma / r)^12 - (sigma / r)^6) between pairs."};
+    static constexpr About about{"lennard_jones",
+                                 "Atoms: a potential 4 epsilon ((sigma / r)^12 - (sigma / r)^6) between pairs."};
 
     double epsilon = 1;
     double sigma = 1;

@@ -5,7 +5,8 @@
 namespace motes {
 
 struct LiquidKeys {
-    static constexpr About about{"liquid", "Particles are parcels of a liquid that keeps its volume. It sets their mass and size."};
+    static constexpr About about{
+        "liquid", "Particles are parcels of a liquid that keeps its volume. It sets their mass and size."};
 
     double spacing = 0.1;
     double density = 1000;

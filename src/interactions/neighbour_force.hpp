@@ -29,7 +29,8 @@ public:
     void evaluate(const Query<double>& query) final { static_cast<Derived&>(*this).answer(query); }
 
 protected:
-    /// Throws InputError, naming `key`, if the system's periodic box is too small for particles that meet at `distance`.
+    /// Throws InputError, naming `key`, if the system's periodic box is too small for particles that meet at
+    /// `distance`.
     NeighbourForce(const System& system, double distance, const char* key)
         : sides_(periodic_sides_for_neighbours(system)), near_(sides_, sides_) {
         check_reach(distance, sides_, key);

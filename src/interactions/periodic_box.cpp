@@ -33,7 +33,8 @@ PeriodicBox periodic_box_of(const System& system) {
 Vec3 periodic_sides_for_neighbours(const System& system) {
     const PeriodicBox box = periodic_box_of(system);
     if (box.use_size != Vec3(0))
-        throw InputError("particles that meet need one periodic box for all: turn off 'use_size' in 'wrap'", "use_size");
+        throw InputError("particles that meet need one periodic box for all: turn off 'use_size' in 'wrap'",
+                         "use_size");
     return box.sides;
 }
 

@@ -110,9 +110,9 @@ private:
     void pull(const Query<T>& query) const {
         const SpringBands<T>& bands = *std::get<std::shared_ptr<const SpringBands<T>>>(bands_);
         const std::size_t joined = std::min(query.tile.count, (bands.first_band.size() - 1) * packet_size<T>);
-        parallel_chunks(joined, max_tile_size, joined >= 2 * max_tile_size ? query.threads : 1, [&](std::size_t first, std::size_t count) {
-            kernels<T>().springs(query, bands, first, count);
-        });
+        parallel_chunks(
+            joined, max_tile_size, joined >= 2 * max_tile_size ? query.threads : 1,
+            [&](std::size_t first, std::size_t count) { kernels<T>().springs(query, bands, first, count); });
         for (int axis = 0; axis < 3 && !query.add; ++axis)
             std::fill(query.result.axis(axis) + joined, query.result.axis(axis) + padded<T>(query.tile.count), 0);
     }

@@ -58,10 +58,10 @@ struct Recall {
 template <class T>
 struct PairPass {
     const Block& block;
-    Planes<const T> values;  ///< For each entry of the table.
-    Planes<T> sums;          ///< For each slot.
-    std::size_t born;        ///< The entries from this one on do not exist yet.
-    std::array<T, 3> sides;  ///< Of the periodic box.
+    Planes<const T> values;      ///< For each entry of the table.
+    Planes<T> sums;              ///< For each slot.
+    std::size_t born;            ///< The entries from this one on do not exist yet.
+    std::array<T, 3> sides;      ///< Of the periodic box.
     std::array<T, 3> inner_low;  ///< A particle between these has no neighbour through a wall.
     std::array<T, 3> inner_high;
     Recall<T>* recall = nullptr;
@@ -105,8 +105,8 @@ template <class T>
 struct Region {
     Spheres<T> spheres;
     std::size_t members = 0;
-    Bounds<T> bounds = {};       ///< Of the members.
-    T largest = 0;               ///< Radius of all.
+    Bounds<T> bounds = {};        ///< Of the members.
+    T largest = 0;                ///< Radius of all.
     std::array<T, 3> sides = {};  ///< Of the periodic box, on the axes where an image may still be nearer.
 };
 
@@ -126,7 +126,7 @@ template <class T>
 struct Surveyed {
     Bounds<T> bounds;  ///< With sizes for radii.
     bool is_finite = true;
-    T worst = 0;             ///< The largest square of a drift over the room for it.
+    T worst = 0;               ///< The largest square of a drift over the room for it.
     Vec3 drift_sum = Vec3(0);  ///< Of those within their room.
 };
 

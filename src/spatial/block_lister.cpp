@@ -16,14 +16,16 @@ constexpr std::size_t most_entries_in_rows = 32768;
 
 template <class T>
 Bounds<T> bounds_of(std::span<const std::array<T, 5>> members) {
-    Bounds<T> bounds;
+    // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias.
+    typedef T Four __attribute__((vector_size(4 * sizeof(T))));
+    Four low = Four{} + Bounds<T>::far;
+    Four high = -low;
     for (const auto& member : members) {
-        for (std::size_t axis = 0; axis < 4; ++axis) {
-            bounds.low[axis] = member[axis] < bounds.low[axis] ? member[axis] : bounds.low[axis];
-            bounds.high[axis] = member[axis] > bounds.high[axis] ? member[axis] : bounds.high[axis];
-        }
+        const Four sphere{member[0], member[1], member[2], member[3]};
+        low = sphere < low ? sphere : low;
+        high = sphere > high ? sphere : high;
     }
-    return bounds;
+    return {{low[0], low[1], low[2], low[3]}, {high[0], high[1], high[2], high[3]}};
 }
 
 /// How many slices across the longest of these sides leave the packets about as long as they are wide.
@@ -141,7 +143,8 @@ void BlockLister<T>::add_packet(const Region<T>& region, std::span<const Member>
         }
         lengths.fill(static_cast<T>(rows));
     } else {
-        kernel_.make_rows(members, lines_.data(), stride, lengths.data(), rows, more_words((rows + piece_size<T>)*lanes));
+        kernel_.make_rows(members, lines_.data(), stride, lengths.data(), rows,
+                          more_words((rows + piece_size<T>)*lanes));
         words_.resize(first_word + rows * lanes);
     }
     packets_.push_back({first_word, static_cast<std::uint32_t>(is_shared ? near : rows), is_shared});
@@ -162,7 +165,8 @@ template <class T>
 std::uint16_t* BlockLister<T>::more_words(std::size_t count) {
     const std::size_t size = words_.size();
     if (size + count > words_.capacity() && !memory_allows(4.0 * static_cast<double>(size + count)))
-        throw RunError("there is no memory for so many neighbours; shorten the force's reach, or spread the particles out");
+        throw RunError(
+            "there is no memory for so many neighbours; shorten the force's reach, or spread the particles out");
     words_.resize(size + count);
     return words_.data() + size;
 }

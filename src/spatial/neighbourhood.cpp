@@ -13,7 +13,8 @@ Planes<T> planes_in(Column<T>& room, std::size_t values, std::size_t count) {
     const std::size_t stride = padded<T>(count) * piece_size<T>;
     if (room.size() < used * stride) room = Column<T>(used * (stride + stride / 16));
     Planes<T> planes;
-    for (std::size_t plane = 0; plane < planes.size(); ++plane) planes[plane] = room.data() + (plane < used ? plane * stride : 0);
+    for (std::size_t plane = 0; plane < planes.size(); ++plane)
+        planes[plane] = room.data() + (plane < used ? plane * stride : 0);
     return planes;
 }
 
@@ -57,12 +58,15 @@ PairPass<T> Neighbourhood<T>::pass_for(std::size_t index, std::size_t share, std
     PairPass<T> pass{block,
                      {},
                      planes_in(sums_, most_sums, search_.slot_count()),
-                     static_cast<std::size_t>(born > block.table.back() ? std::ssize(block.table) : std::ranges::lower_bound(block.table, born) - block.table.begin()),
+                     static_cast<std::size_t>(born > block.table.back()
+                                                  ? std::ssize(block.table)
+                                                  : std::ranges::lower_bound(block.table, born) - block.table.begin()),
                      {static_cast<T>(sides_.x), static_cast<T>(sides_.y), static_cast<T>(sides_.z)},
                      inner_low_,
                      inner_high_};
     std::ranges::copy(near, pass.values.begin());
-    for (std::size_t plane = 0; plane * piece_size<T> < values; ++plane) kernel_.copy_pieces(all[plane], block.table, near[plane]);
+    for (std::size_t plane = 0; plane * piece_size<T> < values; ++plane)
+        kernel_.copy_pieces(all[plane], block.table, near[plane]);
     return pass;
 }
 

@@ -98,7 +98,8 @@ private:
     PairPass<T> pass_for(std::size_t block, std::size_t share, std::size_t values);
     void collect(std::span<T* const> sums, bool add, int threads);
     void clear(std::span<T* const> sums, bool add) const;
-    std::span<const std::uint32_t> list_of(const Block& block, std::size_t member, std::vector<std::uint32_t>& list) const;
+    std::span<const std::uint32_t> list_of(const Block& block, std::size_t member,
+                                           std::vector<std::uint32_t>& list) const;
 
     const SearchKernels<T>& kernel_ = *kernels<T>().search;
     Vec3 sides_;
@@ -112,10 +113,10 @@ private:
     std::array<T, 3> inner_high_{};
 
     Vec3 common_drift_{0};
-    double typical_radius_ = 0;  ///< Without its skin.
-    double skin_ = 0.12;         ///< As a share of that.
-    double pace_ = 0;            ///< The fastest drift in one update, in m; 0 until it is known.
-    std::size_t updates_ = 0;    ///< Since the search.
+    double typical_radius_ = 0;                      ///< Without its skin.
+    double skin_ = 0.12;                             ///< As a share of that.
+    double pace_ = 0;                                ///< The fastest drift in one update, in m; 0 until it is known.
+    std::size_t updates_ = 0;                        ///< Since the search.
     std::vector<std::pair<std::size_t, T>> loners_;  ///< The indices and skins of those that need a thicker one.
 
     std::vector<Surveyed<T>> surveys_;

@@ -8,21 +8,26 @@
 namespace motes {
 namespace {
 
-/// Calls visit(a particle, the other, the address of x, the stride to y and z) for each pair in a trace, from the end of
-/// the lower index, and for each particle in order of the other.
+/// Calls visit(a particle, the other, the address of x, the stride to y and z) for each pair in a trace, from the end
+/// of the lower index, and for each particle in order of the other.
 template <class T, class Visit>
 void for_each_traced(const Block& block, const std::uint16_t* lanes_set, const T* values, const Visit& visit) {
     const std::size_t lanes = kernels<T>().search->lanes;
     for (std::size_t packet = 0; packet < block.packets.size(); ++packet) {
         for_each_row(block, block.packets[packet], lanes, [&](const auto& entry_of) {
-            std::uint32_t bits = *lanes_set++;
-            if (bits == 0) return;
-            const std::size_t stride = std::popcount(bits);
-            for (const T* value = values; bits != 0; bits &= bits - 1, ++value) {
-                const std::uint32_t own = block.members[packet * lanes + std::countr_zero(bits)];
-                const std::size_t other = entry_of(std::countr_zero(bits));
-                if (own < other) visit(block.table[own], block.table[other], value, stride);
+            const std::uint32_t bits = *lanes_set++;
+            const std::uint32_t* members = &block.members[packet * lanes];
+            // Half are left out, so they are picked with no branch.
+            std::array<std::pair<std::uint8_t, std::uint8_t>, packet_size<T> + 1> picked;
+            std::size_t count = 0;
+            std::uint8_t stride = 0;
+            for (std::uint32_t rest = bits; rest != 0; rest &= rest - 1) {
+                const auto lane = static_cast<std::uint8_t>(std::countr_zero(rest));
+                picked[count] = {lane, stride++};
+                count += members[lane] < entry_of(lane) ? 1 : 0;
             }
+            for (const auto& [lane, place] : std::span(picked.data(), count))
+                visit(block.table[members[lane]], block.table[entry_of(lane)], values + place, stride);
             values += 3 * stride;
         });
     }
@@ -37,20 +42,29 @@ PairMemory<T>::PairMemory(const PairMemory& other, std::span<const Block> blocks
 template <class T>
 auto PairMemory<T>::filed(const Contents& contents, std::span<const Block> blocks, std::size_t count, int threads)
     -> Contents {
-    const auto for_each_pair = [&](const auto& visit) {
-        parallel_for(blocks.size(), threads, [&](std::size_t i) {
-            for_each_traced(blocks[i], contents.traces[i].lanes.data(), contents.traces[i].values.data(), visit);
-        });
+    // A block's pairs come out in the order of its rows, and are then sorted by counting.
+    struct Found {
+        std::uint32_t own;
+        FiledPair<T> pair;
     };
-    // Each particle's cursor ends at the start of the next one's pairs.
+    std::vector<Column<Found>> found(blocks.size());
     Contents result;
     std::vector<std::uint32_t>& first = result.first_filed;
     first.resize(count + 2);
-    for_each_pair([&](std::uint32_t own, auto...) { ++first[own + 2]; });
+    parallel_for(blocks.size(), threads, [&](std::size_t i) {
+        const Trace& trace = contents.traces[i];
+        found[i].reserve(trace.values.size() / 6);
+        const auto take = [&](std::uint32_t own, std::uint32_t other, const T* value, std::size_t stride) {
+            found[i].push_back({own, {other, {value[0], value[stride], value[2 * stride]}}});
+            ++first[own + 2];
+        };
+        for_each_traced(blocks[i], trace.lanes.data(), trace.values.data(), take);
+    });
     std::partial_sum(first.begin(), first.end(), first.begin());
-    result.filed.resize(first.back());
-    for_each_pair([&](std::uint32_t own, std::uint32_t other, const T* value, std::size_t stride) {
-        result.filed[first[own + 1]++] = {other, {value[0], value[stride], value[2 * stride]}};
+    result.filed.resize(first.back() + 1);
+    // Each particle's cursor ends at the start of the next one's pairs.
+    parallel_for(blocks.size(), threads, [&](std::size_t i) {
+        for (const auto& [own, pair] : found[i]) result.filed[first[own + 1]++] = pair;
     });
     first.pop_back();
     return result;
@@ -77,7 +91,7 @@ void PairMemory<T>::renumber(std::span<const std::uint32_t> new_indices, std::si
             ++first[new_indices[old] + 1];
         }
     }
-    accepted_.filed.resize(kept);
+    accepted_.filed.resize(kept + 1);
     std::partial_sum(first.begin(), first.end(), first.begin());
     accepted_.first_filed = std::move(first);
 }
@@ -142,11 +156,11 @@ void PairMemory<T>::end_step(bool accepted) {
 template <class T>
 void PairMemory<T>::walk(Archive& archive, std::size_t count) {
     auto& [traces, is_traced, first, filed] = accepted_;
-    std::size_t pairs = filed.size();
+    std::size_t pairs = first.empty() ? 0 : first.back();
     archive.length(pairs, sizeof(std::uint32_t) + 3 * sizeof(T));
     if (pairs == 0) return;
     first.resize(count + 1);
-    filed.resize(pairs);
+    filed.resize(pairs + 1);
     archive.transfer(first.data(), first.size() * sizeof first[0]);
     archive.require(first[0] == 0 && first.back() == pairs && std::ranges::is_sorted(first), "list of contacts");
     for (std::size_t own = 0; own < count; ++own) {

@@ -46,7 +46,7 @@ private:
         std::vector<Trace> traces;
         bool is_traced = false;
         std::vector<std::uint32_t> first_filed;
-        std::vector<FiledPair<T>> filed;
+        std::vector<FiledPair<T>> filed;  ///< With a spare one at the end.
     };
 
     static Contents filed(const Contents& contents, std::span<const Block> blocks, std::size_t count, int threads);

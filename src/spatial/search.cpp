@@ -21,7 +21,8 @@ template <class T>
 std::optional<Cut<T>> cut_for(const Region<T>& region, std::size_t most_members) {
     const auto& [low, high] = region.bounds;
     // A packet takes as long as its longest list, so large spheres are kept apart from small ones.
-    if (region.members > 32 && high[3] > T(2.5) * low[3]) return Cut<T>{3, std::sqrt(low[3]) * std::sqrt(high[3]), false};
+    if (region.members > 32 && high[3] > T(2.5) * low[3])
+        return Cut<T>{3, std::sqrt(low[3]) * std::sqrt(high[3]), false};
     const std::size_t axis = longest_axis(region.bounds);
     const T side = high[axis] - low[axis];
     const bool is_thinly_spread = region.spheres.count > 8 * BlockLister<T>::most_members && side > 2 * high[3];

@@ -37,10 +37,11 @@ double best_skin(double pace, double bare, double cost) {
 void check_reach(double distance, const Vec3& sides, const char* key) {
     for (int axis = 0; axis < 3; ++axis) {
         if (sides[axis] == 0 || 2 * distance <= sides[axis] * (1 + 1e-7)) continue;
-        throw InputError(fmt::format("by '{}' particles meet at a distance of {:.6g}, which is over half of the {:.6g} that "
-                                     "'wrap' makes on {}, so one would meet another twice; lower it or widen the box",
-                                     key, distance, sides[axis], "xyz"[axis]),
-                         key);
+        throw InputError(
+            fmt::format("by '{}' particles meet at a distance of {:.6g}, which is over half of the {:.6g} that "
+                        "'wrap' makes on {}, so one would meet another twice; lower it or widen the box",
+                        key, distance, sides[axis], "xyz"[axis]),
+            key);
     }
 }
 
@@ -141,10 +142,13 @@ void Neighbourhood<T>::search(const Tile<T>& tile, const Reach& reach, const Bou
     spheres_.count = count_;
     spheres_.tags = nullptr;
     T* radii = spheres_.axes[3];
-    const auto rounding = [](T x, T y, T z) { return 2 * sphere_rounding<T> * (std::abs(x) + std::abs(y) + std::abs(z)); };
+    const auto rounding = [](T x, T y, T z) {
+        return 2 * sphere_rounding<T> * (std::abs(x) + std::abs(y) + std::abs(z));
+    };
     parallel_chunks(count_, chunk_size, threads, [&](std::size_t first, std::size_t count) {
         const Tile<T> part = tile.part(first, count);
-        kernels<T>().copy(count, part.position, Vectors<T>{spheres_.axes[0], spheres_.axes[1], spheres_.axes[2]}.from(first));
+        kernels<T>().copy(count, part.position,
+                          Vectors<T>{spheres_.axes[0], spheres_.axes[1], spheres_.axes[2]}.from(first));
         const auto [x, y, z] = part.position;
         for (std::size_t i = 0; i < count; ++i)
             radii[first + i] = radius + skin + per_size * part.size[i] + rounding(x[i], y[i], z[i]);

@@ -9,7 +9,6 @@ template <class T>
 struct Formulas : Physics<T> {
     MOTES_SUBSET(T);
     using Physics<T>::across_axis;
-    using Physics<T>::taxicab;
 #include "interactions/contact.glsl"
 };
 
@@ -20,73 +19,73 @@ constexpr std::size_t mobility = 7;
 constexpr std::size_t mass = 4;
 constexpr std::size_t grown = 4;
 
-/// A row's pairs of balls.
+/// The constants of the springs, in the system's precision.
 template <class T>
-struct Pairs {
-    Batch<T> radii;
-    Batch<T> square;
-    xsimd::batch_bool<T> are_close;
+struct Springs {
+    bool is_given;
+    T stiffness;
+    T omega_squared;
+    T lag_scale;
 
-    // Set by meet().
-    Batch<T> distance;
-    Batch<T> overlap;
-    Batch<T> omega_squared;
-    Batch<T> share;  ///< The pair's reduced mass over this ball's.
+    explicit Springs(const ContactLaw& law)
+        : is_given(law.stiffness > 0),
+          stiffness(static_cast<T>(law.stiffness)),
+          omega_squared(static_cast<T>(law.omega_squared)),
+          lag_scale(static_cast<T>(2 * law.damping_ratio / std::sqrt(is_given ? law.stiffness : law.omega_squared))) {}
 
-    Pairs(const Values<T>& own, const Neighbours<T>& other)
-        : radii(abs(own[radius]) + abs(other[radius])), square(dot(other.d, other.d)) {
-        const Batch<T> reach = radii * T(1 + CONTACT_MARGIN);
-        are_close = other.exists && square < reach * reach;
+    /// The stiffness over this ball's mass.
+    Batch<T> rate(const Batch<T>& own, const Batch<T>& other) const {
+        return is_given ? stiffness * own : omega_squared * Physics<T>().guarded_ratio(own, own + other);
     }
-
-    void meet(const Values<T>& own, const Neighbours<T>& other, const ContactLaw& law) {
-        const Batch<T> both = own[mobility] + other[mobility];
-        distance = sqrt(square);
-        overlap = radii - distance;
-        omega_squared = fma(Batch<T>(static_cast<T>(law.stiffness)), both, Batch<T>(static_cast<T>(law.omega_squared)));
-        share = Physics<T>().guarded_ratio(own[mobility], both);
+    /// It goes by the pair's reduced mass, so that restitution does not.
+    Batch<T> lag(const Batch<T>& own, const Batch<T>& other) const {
+        return is_given ? Physics<T>().guarded_ratio(lag_scale, sqrt(own + other)) : Batch<T>(lag_scale);
     }
 };
 
 template <class T, bool rubs>
-[[gnu::noinline]] MOTES_KERNEL void accelerate(const PairPass<T>& pass, const ContactLaw law) {
+[[gnu::noinline]] MOTES_KERNEL void accelerate(const PairPass<T>& pass, const ContactLaw& law) {
     using Vec = Vector<Batch<T>>;
     Formulas<T> formulas;
     Recall<T> nothing{};
     Recollection<T> memory(rubs ? *pass.recall : nothing);
+    const Springs<T> springs(law);
+    const auto h = static_cast<T>(law.h);
+    const auto friction = static_cast<T>(law.friction);
     const Batch<T> zero(0);
     sum_groups(pass, [&](const Group<T>& group) {
         const Values<T>& own = group.own;
-        Sums<T> sums{Vec(0)};
+        Vec sum(0);
+        Batch<T> deepest(0);
         group.for_each_neighbour([&](const Neighbours<T>& other) {
-            Pairs<T> pairs(own, other);
-            if (!xsimd::any(pairs.are_close)) return rubs ? memory.pass_over() : void();
-            pairs.meet(own, other, law);
-            Vec normal = other.d * formulas.guarded_ratio(1, pairs.distance);
-            if (const auto coincide = pairs.are_close && pairs.square == zero; xsimd::any(coincide)) [[unlikely]]
+            const Batch<T> radii = abs(own[radius]) + abs(other[radius]);
+            const Batch<T> reach = radii * T(1 + CONTACT_MARGIN);
+            const Batch<T> square = dot(other.d, other.d);
+            const auto are_close = other.exists && square < reach * reach;
+            if (!xsimd::any(are_close)) return rubs ? memory.pass_over() : void();
+            const Batch<T> distance = sqrt(square);
+            const Batch<T> overlap = radii - distance;
+            Vec normal = other.d * formulas.guarded_ratio(1, distance);
+            if (const auto coincide = are_close && square == zero; xsimd::any(coincide)) [[unlikely]]
                 normal = select(coincide, group.any_direction(other), normal);
             const Vec w = other.vector(velocity) - own.vector(velocity);
             const Batch<T> closing = -dot(w, normal);
-            const auto are_solid = pairs.are_close && min(own[radius], other[radius]) >= zero;
-            const Batch<T> touching = formulas.contact_share(pairs.overlap, closing, pairs.radii, static_cast<T>(law.h));
-            const Batch<T> damping =
-                select(are_solid, static_cast<T>(2 * law.damping_ratio) * sqrt(pairs.omega_squared) * touching, zero);
-            const Batch<T> push = formulas.contact_push(pairs.overlap, closing, pairs.omega_squared, damping);
+            const auto are_solid = are_close && min(own[radius], other[radius]) >= zero;
+            const Batch<T> lag = select(
+                are_solid, springs.lag(own[mobility], other[mobility]) * formulas.contact_share(overlap, closing, radii, h), zero);
+            const Batch<T> push = formulas.contact_push(overlap, closing, lag);
             Vec force = normal * -push;
             if constexpr (rubs) {
-                const auto touch = are_solid && pairs.overlap > zero;
+                const auto touch = are_solid && overlap > zero;
                 Vec anchor = memory.recall(group, other, touch, other.d);
-                anchor = select(touch, anchor, other.d);
-                const Batch<T> limit = select(are_solid, static_cast<T>(law.friction) * max(push, zero), zero);
-                force += formulas.contact_friction(other.d, normal, w, pairs.omega_squared, damping, limit, anchor);
+                force += formulas.contact_friction(other.d, normal, w, lag, select(are_solid, friction * max(push, zero), zero), anchor);
                 memory.keep(touch, anchor);
             }
-            sums.vector = select(pairs.are_close, sums.vector + force * pairs.share, sums.vector);
-            const Batch<T> smaller = max(min(abs(own[radius]), abs(other[radius])), Batch<T>(static_cast<T>(law.smallest)));
-            const auto counts = pairs.are_close && pairs.share > zero;
-            sums.fourth = select(counts, max(sums.fourth, pairs.overlap / smaller), sums.fourth);
+            sum = select(are_close, sum + force * springs.rate(own[mobility], other[mobility]), sum);
+            deepest = select(are_close, max(deepest, overlap), deepest);
         });
-        return sums;
+        const Batch<T> scale = max(abs(own[radius]), Batch<T>(static_cast<T>(law.smallest)));
+        return Sums<T>{sum, select(own[mobility] > zero, formulas.guarded_ratio(deepest, scale), zero)};
     });
 }
 
@@ -96,14 +95,16 @@ Sums<T> sum_springs(const Group<T>& group, const ContactLaw& law) {
     const Batch<T> zero(0);
     Batch<T> sum(0);
     Batch<T> count(0);
+    const Springs<T> springs(law);
     group.for_each_neighbour([&](const Neighbours<T>& other) {
-        Pairs<T> pairs(group.own, other);
-        pairs.meet(group.own, other, law);
-        const auto touch = pairs.are_close && pairs.overlap > zero;
-        const Batch<T> push = pairs.share * pairs.omega_squared * pairs.overlap;
+        const Batch<T> distance = length(other.d);
+        const Batch<T> overlap = abs(group.own[radius]) + abs(other[radius]) - distance;
+        const auto touch = other.exists && overlap > zero;
+        const Batch<T> push = springs.rate(group.own[mobility], other[mobility]) * overlap;
         // Each end has half of the energy, but a pin has none.
         const Batch<T> half = select(other[mobility] > zero, Batch<T>(0.25), Batch<T>(0.5));
-        sum += select(touch, push * (law.pass == ContactLaw::Pass::virial ? pairs.distance : half * pairs.overlap), zero);
+        sum +=
+            select(touch, push * (law.pass == ContactLaw::Pass::virial ? distance : half * overlap), zero);
         count += select(touch, Batch<T>(law.pass == ContactLaw::Pass::virial ? 1 : 0), zero);
     });
     return {{sum, count, 0}};
@@ -111,9 +112,12 @@ Sums<T> sum_springs(const Group<T>& group, const ContactLaw& law) {
 
 template <class T>
 Sums<T> sum_density(const Group<T>& group) {
-    const auto spread = [&](const Values<T>& other) { return (group.own[radius] + other[radius]) * T(ContactLaw::spread); };
+    const auto spread = [&](const Values<T>& other) {
+        return (group.own[radius] + other[radius]) * T(ContactLaw::spread);
+    };
     Surroundings<T> around;
-    group.for_each_neighbour([&](const auto& other) { around.add_mass(other.exists, other[mass], other.d, spread(other)); });
+    group.for_each_neighbour(
+        [&](const auto& other) { around.add_mass(other.exists, other[mass], other.d, spread(other)); });
     return around.sums(group.own[mass], spread(group.own));
 }
 
@@ -127,7 +131,8 @@ Sums<T> find_room(const Group<T>& group) {
         const Batch<T> distance = length(other.d);
         const auto would_touch = other.exists && distance < radii;
         clear = select(would_touch && min(own[grown], other[grown]) < Batch<T>(0), min(clear, distance / radii), clear);
-        gap = select(would_touch, min(gap, distance - own[radius] * abs(own[grown]) - other[radius] * abs(other[grown])), gap);
+        gap = select(would_touch,
+                     min(gap, distance - own[radius] * abs(own[grown]) - other[radius] * abs(other[grown])), gap);
     });
     return {{clear, gap, 0}};
 }

@@ -24,7 +24,8 @@ MOTES_KERNEL void lennard_jones(const PairPass<T>& pass, const LennardJonesLaw& 
     };
     const auto acceleration = [&](const Group<T>& group) {
         Vec sum(0);
-        group.for_each_neighbour([&](const auto& other) { sum += other.d * formulas.lennard_jones_pull(closeness(other)); });
+        group.for_each_neighbour(
+            [&](const auto& other) { sum += other.d * formulas.lennard_jones_pull(closeness(other)); });
         return Sums<T>{sum * (T(48) * epsilon / group.own[mass] / sigma_squared)};
     };
     const auto potential = [&](const Group<T>& group) {

@@ -25,17 +25,19 @@ struct Values : std::array<Batch<T>, most_values> {
     Vector<Batch<T>> vector(std::size_t at) const { return {(*this)[at], (*this)[at + 1], (*this)[at + 2]}; }
 };
 
+/// value(k) is the one at k. With no loop, the compiler keeps them in registers.
+template <class T, class Value>
+Values<T> make_values(const Value& value) {
+    return [&]<std::size_t... k>(std::index_sequence<k...>) { return Values<T>{{value(k)...}}; }
+    (std::make_index_sequence<most_values>());
+}
+
 /// place(plane, lane) is the address of a piece.
 template <class T, class Place>
 Values<T> load_values(const Planes<const T>& planes, const Place& place) {
-    Values<T> values;
-#pragma GCC unroll 4
-    for (std::size_t plane = 0; plane < planes.size(); ++plane) {
-        const Transposed<T> piece = load_pieces<T>([&](std::size_t lane) { return place(planes[plane], lane); });
-#pragma GCC unroll 4
-        for (std::size_t k = 0; k < piece_size<T>; ++k) values[plane * piece_size<T> + k] = piece[k];
-    }
-    return values;
+    return make_values<T>([&](std::size_t k) {
+        return load_pieces<T>([&](std::size_t lane) { return place(planes[k / piece_size<T>], lane); })[k % piece_size<T>];
+    });
 }
 
 /// A neighbour of each lane.
@@ -102,27 +104,22 @@ public:
         const std::uint16_t* words = pass_.block.words + packet_.first;
         std::uint32_t bits = 0;
         std::size_t next_word = 0;
+        const auto shared_row = [&]() -> Neighbours<T> {
+            while (bits == 0) bits = words[next_word++];
+            const std::size_t entry = 16 * (next_word - 1) + std::countr_zero(bits);
+            bits &= bits - 1;
+            const auto value = [&](std::size_t k) { return planes[k / piece_size<T>][entry * piece_size<T> + k % piece_size<T>]; };
+            return {make_values<T>(value), exists(Batch<T>(static_cast<T>(2 * entry))), {}, nullptr, entry};
+        };
+        const auto own_row = [&]() -> Neighbours<T> {
+            const std::uint16_t* row = std::exchange(words, words + lanes<T>);
+            const auto place = [&](const T* plane, std::size_t lane) { return plane + row[lane] * (piece_size<T> / 2); };
+            const Batch<T> tags = tags_in(row);
+            return {load_values<T>(planes, place), all_born ? tags != tags_ : exists(tags), {}, row, 0};
+        };
         // One loop for both kinds of row, since two copies of a formula might round differently.
         for (std::uint32_t left = packet_.rows; left > 0; --left) {
-            Neighbours<T> other;
-            Values<T>& values = other;
-            if (is_shared) [[unlikely]] {
-                while (bits == 0) bits = words[next_word++];
-                other.row = nullptr;
-                other.shared_entry = 16 * (next_word - 1) + std::countr_zero(bits);
-                bits &= bits - 1;
-#pragma GCC unroll 8
-                for (std::size_t k = 0; k < most_values; ++k)
-                    values[k] = planes[k / piece_size<T>][other.shared_entry * piece_size<T> + k % piece_size<T>];
-                other.exists = exists(Batch<T>(static_cast<T>(2 * other.shared_entry)));
-            } else {
-                other.row = words;
-                values = load_values<T>(
-                    planes, [&](const T* plane, std::size_t lane) { return plane + words[lane] * (piece_size<T> / 2); });
-                const Batch<T> tags = tags_in(words);
-                other.exists = all_born ? tags != tags_ : exists(tags);
-                words += lanes<T>;
-            }
+            Neighbours<T> other = is_shared ? shared_row() : own_row();
             other.d = other.vector(0) - own.vector(0);
             if (wraps_[0]) other.d.x = periods_[0].shortest(other.d.x);
             if (wraps_[1]) other.d.y = periods_[1].shortest(other.d.y);

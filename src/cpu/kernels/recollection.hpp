@@ -24,7 +24,7 @@ public:
         const std::size_t count = std::popcount(bits);
         const T* values = std::exchange(at_.values, at_.values + 3 * count);
         const auto axis = [&](std::size_t k) { return expand(load(values, k * count), bits); };
-        return select(mask_of<T>(bits), Vec(axis(0), axis(1), axis(2)), fresh);
+        return select(wanted && mask_of<T>(bits), Vec(axis(0), axis(1), axis(2)), fresh);
     }
 
     void keep(const Mask& lanes_kept, const Vec& value) {
@@ -51,11 +51,16 @@ private:
             const std::uint32_t own = group.index(lane);
             const std::uint32_t theirs = group.index(lane, other);
             const std::uint32_t lower = own < theirs ? own : theirs;
-            for (std::uint32_t i = at_.first_filed[lower]; i < at_.first_filed[lower + 1]; ++i) {
-                if (at_.filed[i].other != (own ^ theirs ^ lower)) continue;
-                for (std::size_t k = 0; k < 3; ++k) values[k][lane] = at_.filed[i].value[k] * (own == lower ? 1 : -1);
-                break;
-            }
+            const std::uint32_t higher = own ^ theirs ^ lower;
+            const FiledPair<T>* pair = at_.filed + at_.first_filed[lower];
+            const FiledPair<T>* end = at_.filed + at_.first_filed[lower + 1];
+            // Most have only a few, and a branch would be guessed wrong. There is one more after the last.
+#pragma GCC unroll 4
+            for (int tried = 0; tried < 4; ++tried) pair += static_cast<int>(pair < end) & static_cast<int>(pair->other < higher);
+            while (pair < end && pair->other < higher) ++pair;
+            if (pair == end || pair->other != higher) continue;
+            const auto sign = static_cast<T>(2 * static_cast<int>(own < theirs) - 1);
+            for (std::size_t k = 0; k < 3; ++k) values[k][lane] = pair->value[k] * sign;
         }
         return reinterpreted<Vec>(values);
     }

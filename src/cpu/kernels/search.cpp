@@ -213,7 +213,8 @@ MOTES_KERNEL void make_rows(Members<T> members, const T* lines, std::size_t stri
         const Transposed<T> tags = load_pieces<T>([&](std::size_t lane) { return lines + lane * stride + row; });
 #pragma GCC unroll 4
         for (std::size_t k = 0; k < piece_size<T>; ++k) {
-            const Batch<T> tag = select(load(lengths, 0) > Batch<T>(static_cast<T>(row + k)), tags[k], load(own.data(), 0));
+            const Batch<T> tag =
+                select(load(lengths, 0) > Batch<T>(static_cast<T>(row + k)), tags[k], load(own.data(), 0));
             const auto whole =
                 __builtin_convertvector(reinterpreted<Lanes<T, lanes<T>>>(tag), Lanes<std::int32_t, lanes<T>>);
             const auto narrow = __builtin_convertvector(whole, Lanes<std::uint16_t, lanes<T>>);
@@ -227,7 +228,8 @@ MOTES_KERNEL void to_pieces(std::span<const T* const> columns, std::size_t first
                             const Planes<T>& planes) {
     for (std::size_t value = 0; value < columns.size(); value += piece_size<T>) {
         std::array<const T*, piece_size<T>> sources;
-        for (std::size_t k = 0; k < piece_size<T>; ++k) sources[k] = columns[value + k < columns.size() ? value + k : 0];
+        for (std::size_t k = 0; k < piece_size<T>; ++k)
+            sources[k] = columns[value + k < columns.size() ? value + k : 0];
         T* plane = planes[value / piece_size<T>];
         for (std::size_t i = first; i < first + count; i += lanes<T>) {
             Transposed<T> values;

@@ -29,9 +29,10 @@ Batch<T> interleave(const Batch<T>& a, const Batch<T>& b) {
     using Whole = Lanes<T, lanes<T>>;
     return [&]<std::size_t... i>(std::index_sequence<i...>) {
         constexpr std::size_t size = piece_size<T>;
-        return reinterpreted<Batch<T>>(__builtin_shufflevector(
-            reinterpreted<Whole>(a), reinterpreted<Whole>(b),
-            (i / size * size + (high ? size / 2 : 0) + i % size / (2 * run) * run + i % run + i / run % 2 * lanes<T>)...));
+        return reinterpreted<Batch<T>>(
+            __builtin_shufflevector(reinterpreted<Whole>(a), reinterpreted<Whole>(b),
+                                    (i / size * size + (high ? size / 2 : 0) + i % size / (2 * run) * run + i % run +
+                                     i / run % 2 * lanes<T>)...));
     }
     (std::make_index_sequence<lanes<T>>());
 }
