@@ -22,6 +22,9 @@ void Stepper<T>::correct(const Substep& substep, const StateColumns<T>& next) {
             case Correction::limit_rebounds:
                 limit_rebounds(next);
                 break;
+            case Correction::interact:
+                forces_.interactions().correct(Passage<T>{before.x, next.x, next.v, forces_.tile.mass, h_, threads_});
+                break;
             case Correction::constrain:
                 constrain(arguments_.constraints[pass.constraint], substep, next);
                 break;

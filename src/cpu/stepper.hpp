@@ -90,6 +90,7 @@ private:
     bool has_mortals_ = false;
     bool fused_;
     std::size_t stages_at_once_ = 0;  ///< The first stages, that one call of the fused kernel takes.
+    int threads_;
     bool keeps_old_state_;
     StepLength<T> length_{};
     bool needs_lengths_;        ///< Whether anything reads `h_` when all particles take the same step.

@@ -1,6 +1,7 @@
 #include "engine/interactions.hpp"
 
 #include "interactions/periodic_box.hpp"
+#include "interactions/self_contact.hpp"
 
 namespace motes {
 
@@ -32,6 +33,7 @@ void Interactions::follow(std::span<const PreparedForce> forces, const System& s
             forebear->interaction.reset();
         }
     }
+    if (has_self_contact(system)) slots_.push_back({self_contact_of(system)});
     topology_is_stale_ |= std::ranges::any_of(before, [](const Slot& old) { return old.interaction != nullptr; });
 }
 

@@ -25,6 +25,10 @@ public:
     double end_step(bool accepted);
     bool remembers() const;
     void walk(Archive& archive);
+    template <class T>
+    void correct(const Passage<T>& passage) const {
+        for_each([&](Interaction& interaction) { interaction.correct(passage); });
+    }
 
     /// The ids that they touch, in order. Unset if one of the coupled forces may touch any, or more than `most`.
     std::optional<std::vector<std::uint64_t>> reach(FirstIds first_ids, std::size_t most) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/birth_schedule.hpp"
+#include "interactions/self_contact.hpp"
 #include "platform/abandonment.hpp"
 
 namespace motes {
@@ -109,6 +110,7 @@ void Plan::lay_out_passes() {
     if (conserves_energy()) corrections.push_back({Correction::keep_energy});
     if (!arguments.colliders.empty()) corrections.push_back({Correction::collide});
     if (limits_rebounds()) corrections.push_back({Correction::limit_rebounds});
+    if (traits.coupled && has_self_contact(system())) corrections.push_back({Correction::interact});
     for (std::size_t i = 0; i < arguments.constraints.size(); ++i) corrections.push_back({Correction::constrain, i});
     if (conserves_energy() && corrections.size() > 1) corrections.push_back({Correction::record_energy});
 

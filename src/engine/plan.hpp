@@ -24,6 +24,7 @@ struct Correction {
         keep_energy,     ///< Rescales speeds to the recorded energy.
         collide,         ///< Takes the step again, with the colliders in the way.
         limit_rebounds,  ///< Takes back the energy that a bounce gains by the error of its step; see rebounds.glsl.
+        interact,        ///< Calls Interaction::correct(), which keeps a cloth from passing through itself.
         constrain,
         record_energy,  ///< As the passes before have left it.
     };

@@ -13,6 +13,17 @@ namespace motes {
 /// The id of the first particle of each of a system's generators.
 using FirstIds = std::span<const std::uint64_t>;
 
+/// A substep that the integrator and the colliders have taken, and whose end may still be changed.
+template <class T>
+struct Passage {
+    Vectors<const T> from;
+    Vectors<T> to;
+    Vectors<T> velocity;  ///< At the end.
+    const T* mass;
+    const T* h;  ///< Its length for each particle, in s; 0 for one that stays put.
+    int threads;
+};
+
 /// What a force between particles keeps while its system runs, such as springs by index, or scratch columns. A
 /// ForceField makes one, and the engine then asks it instead. A snapshot holds a clone.
 class Interaction {
@@ -37,6 +48,9 @@ public:
 
     virtual void evaluate(const Query<float>& query) = 0;
     virtual void evaluate(const Query<double>& query) = 0;
+    /// Does what no force can, such as to forbid a motion. It is called if the plan has Correction::interact.
+    virtual void correct(const Passage<float>& /*passage*/) {}
+    virtual void correct(const Passage<double>& /*passage*/) {}
 
     /// The next evaluate() is on the particles' path, in a substep of `h`, and so may change what it remembers. No
     /// other may. Until the step ends only the first `born` particles exist.
