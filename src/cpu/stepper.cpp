@@ -28,7 +28,8 @@ Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interact
       shape_kinds_(shape_kinds_in(arguments.colliders)),
       fused_(!plan.steps_together() && !plan.traits.reads_velocity && has_square<T>(plan.dt) && forces_.fuse()),
       threads_(threads),
-      keeps_old_state_(!arguments.colliders.empty() || std::ranges::count(plan.corrections, Correction::interact, &Correction::kind) > 0 || plan.method() == Integrator::Method::adaptive),
+      keeps_old_state_(plan.has(Correction::collide) || plan.has(Correction::interact) ||
+                       plan.method() == Integrator::Method::adaptive),
       needs_lengths_(!plan.corrections.empty() || plan.method() != Integrator::Method::fixed_step) {
     // A coupled system pays for each of these in memory.
     const auto take_if = [&](bool needed, std::initializer_list<T**> columns) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/birth_schedule.hpp"
+#include "generators/temperature.hpp"
 #include "interactions/self_contact.hpp"
 #include "platform/abandonment.hpp"
 
@@ -50,7 +51,10 @@ bool begins_by_predicting(const Tableau& tableau) {
 }
 
 Selection sample_of(const System& system, std::size_t size, double duration) {
-    const auto is_listed = [](const Generator& generator) { return generator.is_body() || generator.is_own(); };
+    const auto is_listed = [](const Generator& generator) {
+        return generator.is_body() || generator.is_own() ||
+               (generator.initial_count() > 0 && temperature_of(generator) > 0);
+    };
     if (combined_traits(system.forces).coupled || std::ranges::any_of(system.generators, is_listed)) return {};
     return Selection::at_most(size, static_cast<std::size_t>(BirthSchedule::steady_population(system, duration)));
 }

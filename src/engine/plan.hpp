@@ -53,6 +53,7 @@ struct Plan {
     bool limits_rebounds() const;
     /// Whether the last substep's acceleration stands in for the first stage's. It predicts as well, at half the cost.
     bool reuses_acceleration() const;
+    bool has(Correction::Kind kind) const { return std::ranges::count(corrections, kind, &Correction::kind) > 0; }
     bool conserves_energy() const { return optional.energy && !held; }
 
     std::shared_ptr<const Scene> scene;

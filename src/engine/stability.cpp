@@ -83,23 +83,24 @@ double longest_step(const Tableau& tableau, const Mode& mode) {
     return low;
 }
 
-double margined_step(const Tableau& tableau, const Mode& bound) {
+std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
     const double limit = longest_step(tableau, bound);
     // A method that grows at all but the shortest steps at least grows slowly at this one.
     const double slow = small_angle / rate_of(bound);
-    return limit < slow ? slow : margin * limit;
+    const double step = limit < slow ? slow : margin * limit;
+    return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / step), 1, limits::substeps));
 }
 
-std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double dt) {
-    return static_cast<std::size_t>(
-        std::clamp<double>(std::ceil(dt / margined_step(tableau, bound)), 1, limits::substeps));
-}
-
-/// Whether the amplitude after half a swing is within a hundredth of the starting one of what it should be.
-bool bounces_well(const Tableau& tableau, const Mode& bounce, double h) {
+/// The longest step up to `h` at which the amplitude after half a swing is right, within a hundredth of the first.
+double step_for_bounce(const Tableau& tableau, const Mode& bounce, double h) {
     const double swing = std::sqrt(bounce.omega_squared - bounce.damping * bounce.damping / 4);
+    if (!(swing > 0)) return h;
     const double time = std::numbers::pi / swing;
-    return std::abs(std::pow(growth(tableau, bounce, h), time / h) - std::exp(-bounce.damping * time / 2)) <= 0.01;
+    const auto error = [&] {
+        return std::pow(growth(tableau, bounce, h), time / h) - std::exp(-bounce.damping * time / 2);
+    };
+    while (h * rate_of(bounce) > small_angle / 4 && !(std::abs(error()) <= 0.01)) h *= 0.9;
+    return h;
 }
 
 /// The fastest motion of all these forces together.
@@ -110,6 +111,20 @@ Mode fastest_of(std::span<const Demand> demands, const Tableau& tableau) {
     // Reusing an acceleration halves the damping that a step can bear.
     if (begins_by_predicting(tableau)) sum.damping *= 2;
     return sum;
+}
+
+double step_for(std::span<const Demand> demands, const Tableau& tableau, double dt) {
+    double step = dt;
+    for (const Demand& demand : demands) {
+        // An old acceleration also triples the error of a damped bounce.
+        const bool lags = demand.bounce.damping > 0 && begins_by_predicting(tableau);
+        step = step_for_bounce(tableau, demand.bounce, std::min(step, demand.longest_step * (lags ? 0.72 : 1)));
+    }
+    const Mode fastest = fastest_of(demands, tableau);
+    const double limit = longest_step(tableau, fastest);
+    // A method that amplifies at any step can only be made to do so slowly.
+    return limit * rate_of(fastest) < small_angle ? step_for_bounce(tableau, fastest, step)
+                                                  : std::min(step, margin * limit);
 }
 
 /// The substeps of a run, and a test of what they do to a mode.
@@ -189,18 +204,9 @@ std::size_t demanded_substeps(const System& system, const Outlook& outlook) {
     if (runs_as_written(system)) return demanded_substeps(with_stand_in(system), outlook);
     if (outlook.substep > 0) return 1;
     const std::vector<Demand> demands = demands_of(system, outlook);
-    const Tableau& tableau = system.integrator.tableau;
-    double step = outlook.dt;
+    double step = has_fixed_step(system) ? step_for(demands, system.integrator.tableau, outlook.dt) : outlook.dt;
     // An adaptive method finds its own step, once one of these has felt the force.
-    for (const Demand& demand : demands) step = std::min(step, demand.longest_step * (has_fixed_step(system) ? 1 : 4));
-    if (has_fixed_step(system)) {
-        step = std::min(step, margined_step(tableau, fastest_of(demands, tableau)));
-        for (const Demand& demand : demands) {
-            const double least = step / 100;
-            while (demand.bounce.omega_squared > 0 && step > least && !bounces_well(tableau, demand.bounce, step))
-                step *= 0.9;
-        }
-    }
+    for (const Demand& demand : demands) step = std::min(step, 4 * demand.longest_step);
     const double substeps = std::ceil(outlook.dt / step * (1 - 1e-9));
     if (substeps <= limits::substeps) return std::max<std::size_t>(static_cast<std::size_t>(substeps), 1);
     std::string worked_out;

@@ -72,13 +72,15 @@ template <class T, bool rubs>
             const Batch<T> closing = -dot(w, normal);
             const auto are_solid = are_close && min(own[radius], other[radius]) >= zero;
             const Batch<T> lag = select(
-                are_solid, springs.lag(own[mobility], other[mobility]) * formulas.contact_share(overlap, closing, radii, h), zero);
+                are_solid,
+                springs.lag(own[mobility], other[mobility]) * formulas.contact_share(overlap, closing, radii, h), zero);
             const Batch<T> push = formulas.contact_push(overlap, closing, lag);
             Vec force = normal * -push;
             if constexpr (rubs) {
                 const auto touch = are_solid && overlap > zero;
                 Vec anchor = memory.recall(group, other, touch, other.d);
-                force += formulas.contact_friction(other.d, normal, w, lag, select(are_solid, friction * max(push, zero), zero), anchor);
+                force += formulas.contact_friction(other.d, normal, w, lag,
+                                                   select(are_solid, friction * max(push, zero), zero), anchor);
                 memory.keep(touch, anchor);
             }
             sum = select(are_close, sum + force * springs.rate(own[mobility], other[mobility]), sum);
@@ -103,8 +105,7 @@ Sums<T> sum_springs(const Group<T>& group, const ContactLaw& law) {
         const Batch<T> push = springs.rate(group.own[mobility], other[mobility]) * overlap;
         // Each end has half of the energy, but a pin has none.
         const Batch<T> half = select(other[mobility] > zero, Batch<T>(0.25), Batch<T>(0.5));
-        sum +=
-            select(touch, push * (law.pass == ContactLaw::Pass::virial ? distance : half * overlap), zero);
+        sum += select(touch, push * (law.pass == ContactLaw::Pass::virial ? distance : half * overlap), zero);
         count += select(touch, Batch<T>(law.pass == ContactLaw::Pass::virial ? 1 : 0), zero);
     });
     return {{sum, count, 0}};

@@ -36,7 +36,8 @@ Values<T> make_values(const Value& value) {
 template <class T, class Place>
 Values<T> load_values(const Planes<const T>& planes, const Place& place) {
     return make_values<T>([&](std::size_t k) {
-        return load_pieces<T>([&](std::size_t lane) { return place(planes[k / piece_size<T>], lane); })[k % piece_size<T>];
+        return load_pieces<T>(
+            [&](std::size_t lane) { return place(planes[k / piece_size<T>], lane); })[k % piece_size<T>];
     });
 }
 
@@ -66,7 +67,8 @@ public:
         own = load_values<T>(pass.values,
                              [&](const T* plane, std::size_t lane) { return plane + entries[lane] * piece_size<T>; });
         tags_ = Physics<T>::to_real(2 * reinterpreted<typename Physics<T>::bits>(entries));
-        const auto in_use = reinterpreted<Batch<T>>(lane_numbers<T, lanes<T>>()) < Batch<T>(static_cast<T>(members_.size()));
+        const auto in_use =
+            reinterpreted<Batch<T>>(lane_numbers<T, lanes<T>>()) < Batch<T>(static_cast<T>(members_.size()));
         const Batch<T> end(static_cast<T>(2 * pass.born));
         end_tags_ = select(in_use && tags_ < end, end, Batch<T>(0));
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -79,7 +81,9 @@ public:
 
     /// The index in the system of a lane's own particle, and of its neighbour.
     std::uint32_t index(std::size_t lane) const { return pass_.block.table[members_[lane]]; }
-    std::uint32_t index(std::size_t lane, const Neighbours<T>& other) const { return pass_.block.table[other.entry(lane)]; }
+    std::uint32_t index(std::size_t lane, const Neighbours<T>& other) const {
+        return pass_.block.table[other.entry(lane)];
+    }
 
     /// For two at one place: a unit vector that is as good as random, and opposite for the other.
     Vector<Batch<T>> any_direction(const Neighbours<T>& other) const {
@@ -108,12 +112,16 @@ public:
             while (bits == 0) bits = words[next_word++];
             const std::size_t entry = 16 * (next_word - 1) + std::countr_zero(bits);
             bits &= bits - 1;
-            const auto value = [&](std::size_t k) { return planes[k / piece_size<T>][entry * piece_size<T> + k % piece_size<T>]; };
+            const auto value = [&](std::size_t k) {
+                return planes[k / piece_size<T>][entry * piece_size<T> + k % piece_size<T>];
+            };
             return {make_values<T>(value), exists(Batch<T>(static_cast<T>(2 * entry))), {}, nullptr, entry};
         };
         const auto own_row = [&]() -> Neighbours<T> {
             const std::uint16_t* row = std::exchange(words, words + lanes<T>);
-            const auto place = [&](const T* plane, std::size_t lane) { return plane + row[lane] * (piece_size<T> / 2); };
+            const auto place = [&](const T* plane, std::size_t lane) {
+                return plane + row[lane] * (piece_size<T> / 2);
+            };
             const Batch<T> tags = tags_in(row);
             return {load_values<T>(planes, place), all_born ? tags != tags_ : exists(tags), {}, row, 0};
         };

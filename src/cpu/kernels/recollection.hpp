@@ -56,7 +56,8 @@ private:
             const FiledPair<T>* end = at_.filed + at_.first_filed[lower + 1];
             // Most have only a few, and a branch would be guessed wrong. There is one more after the last.
 #pragma GCC unroll 4
-            for (int tried = 0; tried < 4; ++tried) pair += static_cast<int>(pair < end) & static_cast<int>(pair->other < higher);
+            for (int tried = 0; tried < 4; ++tried)
+                pair += static_cast<int>(pair < end) & static_cast<int>(pair->other < higher);
             while (pair < end && pair->other < higher) ++pair;
             if (pair == end || pair->other != higher) continue;
             const auto sign = static_cast<T>(2 * static_cast<int>(own < theirs) - 1);
