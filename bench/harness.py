@@ -13,7 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 SCRATCH = tempfile.TemporaryDirectory()
-REPEATS = 3
+REPEATS = int(os.environ.get("MOTES_REPEATS", 3))
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -27,17 +27,46 @@ class Timing:
 Job = Callable[[], Timing]
 
 
-def timing_of(command: list[Any], threads: int, draws: bool = False) -> Timing:
-    """Runs a command whose last line of output is JSON with `seconds` and `hash`."""
+@dataclass
+class Finished:
+    output: str
+    cpu_seconds: float
+    peak_bytes: int
+
+
+def execute(command: list[Any], threads: int = 1, draws: bool = False, folder: Path | None = None) -> Finished:
     # The software renderer's threads would inherit the one core that OpenMP binds the first thread to.
     settings = {"OMP_NUM_THREADS": str(threads), "NUMBA_NUM_THREADS": str(threads), "NUMBA_THREADING_LAYER": "omp",
                 "OMP_PROC_BIND": str(not draws).lower(), "PYTHONPATH": str(BUILD / "python")}
-    result = subprocess.run([str(word) for word in command], env=os.environ | settings, text=True,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if result.returncode != 0:
-        sys.exit(f"{command} failed:\n{result.stdout}")
-    figures = json.loads(result.stdout.splitlines()[-1])
+    with subprocess.Popen([str(word) for word in command], env=os.environ | settings, text=True, cwd=folder,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{command} failed:\n{output}")
+    return Finished(output, usage.ru_utime + usage.ru_stime, 1024 * usage.ru_maxrss)
+
+
+def timing_of(command: list[Any], threads: int, draws: bool = False) -> Timing:
+    """Runs a command whose last line of output is JSON with `seconds` and `hash`."""
+    finished = execute(command, threads, draws)
+    figures = json.loads(finished.output.splitlines()[-1])
+    figures |= {"cpu_seconds": finished.cpu_seconds, "peak_bytes": finished.peak_bytes}
     return Timing(figures["seconds"], figures["hash"], figures)
+
+
+def less_set_up(run: Callable[[int], Timing], steps: int) -> Job:
+    """The time of a whole program, less that of the same program with no steps."""
+    def job() -> Timing:
+        set_up, timing = run(0), run(steps)
+        timing.seconds -= set_up.seconds
+        return timing
+    return job
+
+
+def new_folder() -> Path:
+    return Path(tempfile.mkdtemp(dir=SCRATCH.name))
 
 
 def scene_file(text: str) -> Path:
@@ -85,7 +114,8 @@ def row(case: str, ours: str, theirs: str, ratio: float, target: str, state: str
 
 
 def rate(work: float, timing: Timing) -> str:
-    return f"{work / timing.seconds / 1e6:,.0f} M/s"
+    millions = work / timing.seconds / 1e6
+    return f"{millions:,.{0 if millions >= 100 else 1}f} M/s"
 
 
 def milliseconds(timing: Timing, count: int = 1) -> str:

@@ -8,6 +8,8 @@ import workloads as w
 from gpu import gpu
 from harness import (BUILD, CORES, ROOT, SCRATCH, Job, best, from_python, heading, library, milliseconds, motes,
                      native_peer, rate, row, scene_file, timing_of)
+from meeting import dam, melt, sand
+from scaling import scaling
 from survey import survey
 
 THREADS = sorted({1, CORES})
@@ -168,7 +170,8 @@ def python() -> None:
 
 SECTIONS: dict[str, Callable[[], None]] = {
     section.__name__: section
-    for section in (stars, costs, coupled, gpu, laboratory, own, live, python, window.viewer, survey)}
+    for section in (stars, costs, coupled, melt, sand, dam, scaling, gpu, laboratory, own, live, python, window.viewer,
+                    survey)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

@@ -96,3 +96,60 @@ resolution = [{side}, {side}]
 stiffness = [1000, 500, 100]
 pinned = [0, {side - 1}]
 {GRAVITY}"""
+
+
+MELT_CELL = (4 / 0.8442) ** (1 / 3)
+MELT_DT, MELT_CUTOFF = 0.005, 2.5
+LENNARD_JONES = 'type = "lennard_jones"'
+TYPED_LENNARD_JONES = 'type = "pair"\npotential = "4 * (r^-12 - r^-6)"'
+SAND_DT, SAND_STIFFNESS, SAND_RESTITUTION, SAND_FRICTION = 0.002, 4000, 0.49, 0.5
+SAND_BOX = [30.0, 62.0, 30.0]
+WATER_DENSITY = 1000
+
+
+def lattice(dt: float, corner: list[float], spacing: float, keys: str = "") -> str:
+    """The start of a scene, with a lattice from the origin to `corner`."""
+    return f"""dt = {dt}
+precision = "float"
+[[system]]
+integrator = "verlet"
+[[system.generator]]
+type = "lattice"
+max = {corner}
+spacing = {spacing}
+{keys}
+"""
+
+
+def periodic(corner: list[float]) -> str:
+    return f'[[system.constraint]]\ntype = "wrap"\nmin = [0, 0, 0]\nmax = {corner}\n'
+
+
+def tank(corner: list[float], keys: str = "") -> str:
+    return f'[[system.collider]]\ntype = "box"\nhollow = true\nmin = [0, 0, 0]\nmax = {corner}\n{keys}\n'
+
+
+def melt(cells: int = 20, force: str = LENNARD_JONES) -> str:
+    corner = [cells * MELT_CELL] * 3
+    return (lattice(MELT_DT, corner, MELT_CELL, 'packing = "fcc"\ntemperature = 1.44\nsize = 0.4')
+            + f"[[system.force]]\n{force}\ncutoff = {MELT_CUTOFF}\n" + periodic(corner))
+
+
+def sand(filled: list[float], box: list[float], spacing: float = 1.2) -> str:
+    surface = f"restitution = {SAND_RESTITUTION}\nfriction = {SAND_FRICTION}"
+    grains = f"size = 0.5\nposition_randomness = {0.45 * (spacing - 1):.9g}\nvelocity_randomness = 1"
+    return (lattice(SAND_DT, filled, spacing, grains) + GRAVITY + "acceleration = [0, -1, 0]\n"
+            + f'[[system.force]]\ntype = "contact"\nstiffness = {SAND_STIFFNESS}\n{surface}\n' + tank(box, surface))
+
+
+def liquid(filled: list[float], box: list[float], spacing: float = 0.04) -> str:
+    return (lattice(0.02, filled, spacing) + GRAVITY
+            + f'[[system.force]]\ntype = "liquid"\nspacing = {spacing}\ndensity = {WATER_DENSITY}\n'
+            + tank(box, "restitution = 0"))
+
+
+def flock(side: int) -> str:
+    """Each bird sees about 20 others."""
+    corner = [0.6 * side] * 3
+    return (lattice(1 / 60, corner, 0.6, "position_randomness = 0.3\nvelocity_randomness = 1")
+            + '[[system.force]]\ntype = "flock"\nradius = 1\n' + periodic(corner))
