@@ -54,7 +54,8 @@ public:
     }
 
     void commit() override {
-        const double too_fast = interactions_.end_step(!failure());
+        const Strain strain = interactions_.strain();
+        interactions_.end_step(!failure());
         if (pending_.was_halted || (failure() && !pending_.stepper)) return;
         if (pending_.stepper) state_.varying_evaluations += pending_.stepper->varying_evaluations();
         if (pending_.stepper && !failure()) pending_.stepper->store();
@@ -63,7 +64,7 @@ public:
         state_.substeps_taken += static_cast<std::uint32_t>(stride_.steps * stride_.substeps);
         steps_since_sweep_ += stride_.steps;
         own_generators_.step_accepted();
-        if (too_fast > 0 && !failure()) guard_memory(time(), [&] { expect({.speed = too_fast}); });
+        if (interactions_.remembers() && !failure()) calm_down(strain.speed);
     }
 
     void abandon() override {
@@ -103,7 +104,19 @@ private:
             step_together(group_.particles, group_.interactions);
         } else {
             step_together(population_.particles, interactions_);
+            while (hardens_for_another_try(clock)) step_together(population_.particles, interactions_);
         }
+    }
+
+    bool hardens_for_another_try(const Clock& clock) {
+        const Strain strain = interactions_.strain();
+        bool hardened = false;
+        if (strain.is_too_much && !failure())
+            guard_memory(clock.time(1), [&] { hardened = expect({.speed = strain.speed}); });
+        if (!hardened) return false;
+        interactions_.end_step(false);
+        divide_stride(clock.dt);
+        return true;
     }
 
     void follow_group() {
@@ -149,10 +162,14 @@ private:
         own_generators_.add_births(*plan_, clock, state_.schedule, births_);
         stride_.first_young = births_.count > 0 ? slots() : std::numeric_limits<std::size_t>::max();
         guard_memory(clock.time(1), [this] { add_births(); });
-        stride_.substeps = plan_->substeps;
-        stride_.h = clock.dt / static_cast<double>(plan_->substeps);
+        divide_stride(clock.dt);
         born_since_sweep_ += births_.count;
         if (std::exchange(state_.energy_is_stale, false)) forget_energies(population_.particles);
+    }
+
+    void divide_stride(double dt) {
+        stride_.substeps = plan_->substeps;
+        stride_.h = dt / static_cast<double>(plan_->substeps);
     }
 
     void add_births() {

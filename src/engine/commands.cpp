@@ -16,20 +16,19 @@ std::size_t substeps_for(const Plan& plan, const Plan* before) {
     const auto unchanged = [&](const char* key) { return before->scene->get(key) == plan.scene->get(key); };
     if (before != nullptr && std::ranges::all_of(std::array{"dt", "duration", "precision"}, unchanged) &&
         needs_same_substeps(before->system(), plan.system())) {
-        return before->substeps;
+        return before->least_substeps;
     }
-    return plan.system().substeps(*plan.scene);
+    return least_substeps(*plan.scene, plan.system());
 }
 
 /// An edit can only add to an outlook, since the particles still have the speeds that it allowed for.
 void settle_substeps(Plan& plan, const Plan* before) {
-    plan.substeps = substeps_for(plan, before);
+    plan.substeps = plan.least_substeps = substeps_for(plan, before);
     if (!plan.traits.meets) return;
     const bool is_same = before != nullptr && before->dt == plan.dt && before->system() == plan.system();
-    plan.outlook = is_same ? before->outlook : outlook_at_start(plan.system(), plan.dt);
-    if (is_same) return;
-    if (before != nullptr) plan.outlook.include(before->outlook);
-    plan.substeps = std::max(plan.substeps, demanded_substeps(plan.system(), plan.outlook));
+    Outlook outlook = is_same ? before->outlook : outlook_at_start(plan.system(), plan.dt);
+    if (before != nullptr) outlook.include(before->outlook);
+    plan.allow_for(outlook);
 }
 
 void check_finite(const Vec3& place) {

@@ -6,7 +6,6 @@
 
 #include "engine/force_sum.hpp"
 #include "engine/given_particles.hpp"
-#include "engine/stability.hpp"
 
 namespace motes {
 
@@ -36,17 +35,31 @@ void Engine::take_over(Engine& other) {
     guard_memory(time(), [&] { other.particles().visit([&](const auto& particles) { load(particles); }); });
 }
 
-void Engine::expect(const Outlook& outlook) {
-    if (plan_->outlook.covers(outlook)) return;
+bool Engine::expect(const Outlook& outlook) {
+    if (plan_->outlook.covers(outlook)) return false;
+    Outlook worse = plan_->outlook;
+    worse.include(outlook);
+    replan(worse);
+    return true;
+}
+
+void Engine::calm_down(double speed_met) {
+    state_.recent_speed = std::max(speed_met, 0.98 * state_.recent_speed);
+    Outlook outlook = plan_->outlook;
+    if (outlook.speed == outlook.usual_speed || 3 * state_.recent_speed > outlook.speed) return;
+    outlook.speed = std::max(outlook.speed / 2, outlook.usual_speed);
+    replan(outlook);
+}
+
+void Engine::replan(const Outlook& outlook) {
     auto plan = std::make_shared<Plan>(*plan_);
-    plan->outlook.include(outlook);
     try {
-        plan->substeps = std::max(plan->substeps, demanded_substeps(plan->system(), plan->outlook));
+        plan->allow_for(outlook);
     } catch (const InputError& error) {
         throw RunError(error.what());
     }
     plan_ = std::move(plan);
-    interactions_.tune(plan_->outlook);
+    interactions_.tune(outlook);
 }
 
 void Engine::guard_memory(double time, const std::function<void()>& work) {

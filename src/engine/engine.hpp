@@ -37,6 +37,7 @@ struct SystemState {
     std::uint32_t substeps_taken = 0;
     double particle_steps = 0;
     double varying_evaluations = 0;
+    double recent_speed = 0;      ///< The highest Strain::speed of the last hundred steps or so.
     bool energy_is_stale = true;  ///< `conserve_energy` must measure anew, as after an edit.
     std::optional<Failure> failure;
 };
@@ -120,8 +121,11 @@ protected:
     /// Those that are not yet in the state's `particle_steps`.
     virtual double uncounted_steps() const { return 0; }
 
-    /// Hardens the forces, and takes more substeps, if the plan does not allow for this. Throws RunError.
-    void expect(const Outlook& outlook);
+    /// Hardens the forces, and takes more substeps, if the plan does not allow for this. Returns whether it has. Throws
+    /// RunError.
+    bool expect(const Outlook& outlook);
+    /// After each step. Softens them again once a surge of speed has passed.
+    void calm_down(double speed_met);
     /// Runs `work`, and halts the system if that runs out of memory or its device fails.
     void guard_memory(double time, const std::function<void()>& work);
     /// Whether any particles change their generator, or lose it.
@@ -145,6 +149,7 @@ protected:
 private:
     std::vector<std::size_t> adopt_arguments();
     void start_forces(const std::vector<std::size_t>& indices);
+    void replan(const Outlook& outlook);
     void walk_interactions(Archive& archive);
     void check_ids(const std::vector<std::uint64_t>& ids) const;
 

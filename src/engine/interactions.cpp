@@ -45,10 +45,17 @@ void Interactions::begin_substep(double h, std::size_t born) const {
     for_each([&](Interaction& interaction) { interaction.begin_substep(h, born); });
 }
 
-double Interactions::end_step(bool accepted) {
-    double speed = 0;
-    for_each([&](Interaction& interaction) { speed = std::max(speed, interaction.end_step(accepted)); });
-    return speed;
+Strain Interactions::strain() const {
+    Strain worst;
+    for_each([&](const Interaction& interaction) {
+        const Strain own = interaction.strain();
+        worst = {std::max(worst.speed, own.speed), worst.is_too_much || own.is_too_much};
+    });
+    return worst;
+}
+
+void Interactions::end_step(bool accepted) {
+    for_each([&](Interaction& interaction) { interaction.end_step(accepted); });
 }
 
 bool Interactions::remembers() const {

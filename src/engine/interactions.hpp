@@ -20,9 +20,10 @@ public:
     void note_change_from(std::uint64_t id);
     /// Attaches those that need it.
     void attach(const ParticleView& particles, FirstIds first_ids);
-    /// These four call the same of each. end_step() returns the highest speed.
+    /// These call the same of each.
     void begin_substep(double h, std::size_t born) const;
-    double end_step(bool accepted);
+    Strain strain() const;
+    void end_step(bool accepted);
     bool remembers() const;
     void walk(Archive& archive);
     template <class T>

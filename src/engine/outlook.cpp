@@ -109,7 +109,9 @@ Outlook outlook_of(const ParticleView& view, std::size_t first, const System& sy
             spread = std::max(spread, length_of(velocity.at(i) - mean));
         // A speed that all share counts only if something can stop some of them.
         const double shared = first > 0 || !system.colliders.empty() ? length_of(mean) : 0;
-        outlook.speed = std::hypot(std::max(2 * spread, spread + shared), std::sqrt(2 * outlook.head));
+        outlook.count = static_cast<double>(particles.count);
+        outlook.speed = outlook.usual_speed =
+            std::hypot(std::max(2 * spread, spread + shared), std::sqrt(2 * outlook.head));
     });
     return outlook;
 }
@@ -126,6 +128,7 @@ Outlook outlook_at_start(const System& system, double dt) {
     const auto engine = make_cpu_engine(false, 1);
     engine->configure(std::make_shared<Plan>(scene, 0), 0);
     outlook.include(outlook_of(engine->particles(), 0, system, engine->arguments()));
+    outlook.count = BirthSchedule::steady_population(system, 1000 * dt);
     const Value given = system.keys().substeps;
     if (const auto* substeps = given.get_if<double>()) outlook.substep = dt / *substeps;
     return outlook;

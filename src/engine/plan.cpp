@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/birth_schedule.hpp"
+#include "engine/stability.hpp"
 #include "generators/temperature.hpp"
 #include "interactions/self_contact.hpp"
 #include "platform/abandonment.hpp"
@@ -83,6 +84,11 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
     lay_out_passes();
     optional.rest = traits.reads_rest;
     optional.acceleration = reuses_acceleration();
+}
+
+void Plan::allow_for(const Outlook& expected) {
+    outlook = expected;
+    substeps = std::max(least_substeps, demanded_substeps(system(), outlook));
 }
 
 void Plan::hold(std::uint64_t id) {

@@ -37,6 +37,8 @@ struct Correction {
 struct Plan {
     Plan(std::shared_ptr<const Scene> scene, std::size_t index, const SimulationOptions& options = {});
 
+    /// Sets the outlook, and the substeps for it. Throws InputError.
+    void allow_for(const Outlook& expected);
     /// Adds the mouse's pull on one particle. `substeps` must be settled.
     void hold(std::uint64_t id);
     /// For the particles that no coupled force touches.
@@ -62,7 +64,8 @@ struct Plan {
     bool in_float;
     std::uint64_t stream;  ///< Stands for the seed and the system.
     std::size_t substeps = 1;
-    Outlook outlook;  ///< If its particles meet.
+    std::size_t least_substeps = 1;  ///< That it takes whatever the outlook.
+    Outlook outlook;                 ///< If its particles meet.
     double tolerance;
     const std::atomic<bool>* abandoned;
     double course_dt;

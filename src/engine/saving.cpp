@@ -14,8 +14,9 @@ static void walk_members(Archive& archive, Failure& failure) {
 static void walk_members(Archive& archive, command::Grab& grab) { archive(grab.system, grab.id, grab.target); }
 
 static void walk_members(Archive& archive, Outlook& outlook) {
-    for (double* value : {&outlook.speed, &outlook.head, &outlook.smallest, &outlook.lightest, &outlook.heaviest,
-                          &outlook.mass_share, &outlook.touches_per_kg, &outlook.dt, &outlook.substep}) {
+    for (double* value :
+         {&outlook.speed, &outlook.usual_speed, &outlook.count, &outlook.head, &outlook.smallest, &outlook.lightest,
+          &outlook.heaviest, &outlook.mass_share, &outlook.touches_per_kg, &outlook.dt, &outlook.substep}) {
         archive(*value);
         archive.require(*value >= 0, "outlook");
     }
@@ -87,6 +88,7 @@ void Engine::save(Archive& archive) {
 }
 
 void Engine::walk_interactions(Archive& archive) {
+    archive(state_.recent_speed);
     interactions();
     interactions_.walk(archive);
 }
@@ -119,7 +121,7 @@ void RunState::walk_clock_and_mouse(Archive& archive) {
 void RunState::save(Archive& archive) {
     walk_clock_and_mouse(archive);
     for (const auto& engine : engines_) {
-        std::size_t substeps = engine->plan().substeps;
+        std::size_t substeps = engine->plan().least_substeps;
         Outlook outlook = engine->plan().outlook;
         archive(substeps);
         if (engine->plan().traits.meets) archive(outlook);
@@ -133,6 +135,7 @@ void RunState::restore(Archive& archive) {
         const auto plan = std::make_shared<Plan>(scene_, i, options_);
         archive(plan->substeps);
         archive.require(plan->substeps >= 1 && plan->substeps <= limits::substeps, "number of substeps");
+        plan->least_substeps = plan->substeps;
         if (plan->traits.meets) archive(plan->outlook);
         if (grab_ && grab_->system == i) plan->hold(grab_->id);
         Engine& engine = *engines_.emplace_back(make_cpu_engine(plan->in_float, options_.threads));

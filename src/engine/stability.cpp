@@ -200,6 +200,13 @@ std::size_t default_substeps(const Scene& scene, const System& system) {
     return stepping.substeps;
 }
 
+std::size_t least_substeps(const Scene& scene, const System& system) {
+    const Value given = system.keys().substeps;
+    if (given.empty()) return default_substeps(scene, system);
+    const auto* number = given.get_if<double>();
+    return number != nullptr ? static_cast<std::size_t>(*number) : automatic_substeps(system, scene.keys().dt);
+}
+
 std::size_t demanded_substeps(const System& system, const Outlook& outlook) {
     if (runs_as_written(system)) return demanded_substeps(with_stand_in(system), outlook);
     if (outlook.substep > 0) return 1;

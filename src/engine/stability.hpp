@@ -10,6 +10,8 @@ namespace motes {
 std::size_t automatic_substeps(const System& system, double dt);
 /// What an unset `substeps` stands for: 1, unless the parts that bring their own stiffness would then blow up.
 std::size_t default_substeps(const Scene& scene, const System& system);
+/// A number that the user has set, or else one of those two.
+std::size_t least_substeps(const Scene& scene, const System& system);
 /// What the forces between neighbours need, unless the user has set a number; otherwise 1. Throws InputError if that is
 /// past the limit.
 std::size_t demanded_substeps(const System& system, const Outlook& outlook);

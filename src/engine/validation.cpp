@@ -137,15 +137,13 @@ Texts System::notes() const {
 
 std::size_t System::evaluations_per_step() const {
     if (integrator.method == Integrator::Method::as_written) return std::max<std::size_t>(integrator.evaluations(), 1);
-    return std::max<std::size_t>(tableau_for(integrator, combined_traits(forces_of(*this))).stages.size(), 1);
+    const ForceTraits traits = combined_traits(forces_of(*this));
+    const Tableau tableau = tableau_for(integrator, traits);
+    return traits.meets && begins_by_predicting(tableau) ? 1 : std::max<std::size_t>(tableau.stages.size(), 1);
 }
 
 std::size_t System::substeps(const Scene& scene) const {
-    const Value given = keys().substeps;
-    if (const auto* number = given.get_if<double>()) return static_cast<std::size_t>(*number);
-    const double dt = scene.keys().dt;
-    return std::max(demanded_substeps(*this, outlook_at_start(*this, dt)),
-                    given.empty() ? default_substeps(scene, *this) : automatic_substeps(*this, dt));
+    return std::max(least_substeps(scene, *this), demanded_substeps(*this, outlook_at_start(*this, scene.keys().dt)));
 }
 
 std::size_t System::substeps(double dt) const { return substeps(Scene({.dt = dt})); }

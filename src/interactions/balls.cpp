@@ -23,6 +23,7 @@ void Balls<T>::inherit(const Balls& other) {
     anchors_ = PairMemory<T>(other.anchors_, other.near_.blocks(), other.grown_.count());
     grown_ = other.grown_;
     mobilities_ = other.mobilities_;
+    hardness_ = accepted_hardness_ = other.accepted_hardness_;
 }
 
 template <class T>
@@ -45,12 +46,12 @@ void Balls<T>::begin_substep(std::size_t born) {
 }
 
 template <class T>
-void Balls<T>::answer(const Query<T>& query, ContactLaw law, T growth, T pressed) {
+void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growth) {
     const Tile<T>& tile = query.tile;
     const bool advances = query.quantity == Quantity::acceleration && std::exchange(is_on_path_, false);
     const auto file = [&] { anchors_.file(near_.blocks(), tile.count, query.threads); };
     near_.update(tile, touching, query.threads, std::cref(file));
-    const bool grows = growth > 0 && !all_grown_;
+    const bool grows = growth.rate > 0 && (!all_grown_ || law.omega_squared > hardness_);
     if (grows) fit_radii(query, law);
     const T* radii = grows ? radii_.data() : tile.size;
     if (query.quantity == Quantity::surroundings) return measure(query, law, radii);
@@ -67,8 +68,10 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, T growth, T pressed
     anchors_.finish();
     if (!advances) return;
     const T* overlaps = overlaps_.data();
-    if (growth > 0) deepest_ = std::max(deepest_, kernels<T>().largest(tile.count, {overlaps, overlaps, overlaps}));
-    if (grows) grow(growth, pressed);
+    if (growth.rate > 0)
+        deepest_ = std::max(deepest_, kernels<T>().largest(tile.count, {overlaps, overlaps, overlaps}));
+    if (grows) grow(growth);
+    hardness_ = law.omega_squared;
 }
 
 /// Leaves in `shares_` what each can use now, and in `radii_` what that makes.
@@ -77,7 +80,8 @@ void Balls<T>::fit_radii(const Query<T>& query, const ContactLaw& law) {
     const Tile<T>& tile = query.tile;
     for (Column<T>* column : {&radii_, &shares_, &gaps_}) column->resize(padded<T>(tile.count));
     const T* grown = grown_.values();
-    for (std::size_t i = 0; i < shares_.size(); ++i) shares_[i] = grown[i] >= 0 ? grown[i] : -1;
+    const T sign = law.omega_squared > hardness_ ? -1 : 1;
+    for (std::size_t i = 0; i < shares_.size(); ++i) shares_[i] = std::isnan(grown[i]) ? -1 : sign * grown[i];
     ContactLaw looking = law;
     looking.pass = ContactLaw::Pass::room;
     T* clear = radii_.data();
@@ -93,12 +97,13 @@ void Balls<T>::fit_radii(const Query<T>& query, const ContactLaw& law) {
 }
 
 template <class T>
-void Balls<T>::grow(T growth, T pressed) {
+void Balls<T>::grow(const Growth& growth) {
+    const auto [rate, pressed] = std::pair<T, T>(growth.rate, growth.pressed);
     const std::size_t born = std::min(near_.born, grown_.count());
     T* grown = grown_.latest();
     std::size_t whole = 0;
     for (std::size_t i = 0; i < born; ++i) {
-        grown[i] = std::min<T>(shares_[i] + (overlaps_[i] < pressed ? growth : 0), 1);
+        grown[i] = std::min<T>(shares_[i] + (overlaps_[i] < pressed ? rate : 0), 1);
         whole += grown[i] == 1 ? 1 : 0;
     }
     all_grown_ = whole == grown_.count();
@@ -121,17 +126,20 @@ void Balls<T>::measure(const Query<T>& query, ContactLaw law, const T* radii) {
 }
 
 template <class T>
-double Balls<T>::end_step(bool accepted) {
+void Balls<T>::end_step(bool accepted) {
     anchors_.end_step(accepted);
     grown_.end_step(accepted);
     all_grown_ &= accepted;
     near_.born = std::numeric_limits<std::size_t>::max();
     is_on_path_ = false;
-    return std::exchange(deepest_, 0);
+    hardness_ = accepted_hardness_ = accepted ? hardness_ : accepted_hardness_;
+    deepest_ = 0;
 }
 
 template <class T>
 void Balls<T>::walk(Archive& archive) {
+    archive(accepted_hardness_);
+    hardness_ = accepted_hardness_;
     grown_.walk(archive);
     const auto is_share = [](T share) { return !(share < 0 || share > 1); };
     archive.require(std::all_of(grown_.values(), grown_.values() + grown_.count(), is_share), "ball");

@@ -6,10 +6,17 @@
 
 namespace motes {
 
+/// How balls come to their full size.
+struct Growth {
+    double rate = 0;     ///< The share of its radius that one gains in a substep. At 0 all are whole from birth.
+    double pressed = 0;  ///< One that overlaps by this share waits.
+};
+
 /// What `contact` keeps of a system's particles, and its passes over them.
 ///
 /// Hard balls that are born overlapping would explode. So they start at the size that fits, and grow as room allows,
-/// pushing gently if they must (B. Lubachevsky and F. Stillinger, Journal of Statistical Physics 60 (1990), 561).
+/// pushing gently if they must (B. Lubachevsky and F. Stillinger, Journal of Statistical Physics 60 (1990), 561). They
+/// are also fitted anew when they are made harder, which would otherwise add to the energy in their overlaps.
 template <class T>
 class Balls {
 public:
@@ -22,16 +29,15 @@ public:
     void inherit(const Balls& other);
     void attach(const Particles<T>& particles);
     void begin_substep(std::size_t born);
-    /// Balls grow by `growth` of their radius in a substep, unless they overlap by `pressed` of it. With a growth of 0
-    /// they have their full size from birth.
-    void answer(const Query<T>& query, ContactLaw law, T growth, T pressed);
-    /// Returns the deepest overlap in the step, as a share of a radius.
-    double end_step(bool accepted);
+    void answer(const Query<T>& query, ContactLaw law, const Growth& growth);
+    /// In the present step, as a share of a radius.
+    double deepest() const { return deepest_; }
+    void end_step(bool accepted);
     void walk(Archive& archive);
 
 private:
     void fit_radii(const Query<T>& query, const ContactLaw& law);
-    void grow(T growth, T pressed);
+    void grow(const Growth& growth);
     void measure(const Query<T>& query, ContactLaw law, const T* radii);
 
     Neighbourhood<T> near_;
@@ -39,6 +45,8 @@ private:
     PairMemory<T> anchors_;
     ParticleMemory<T> grown_;  ///< The share of its radius that each uses.
     Column<T> mobilities_;     ///< 1 / mass, or 0 for a pin.
+    double hardness_ = 0;      ///< The law's `omega_squared` when they were last fitted.
+    double accepted_hardness_ = 0;
     bool is_on_path_ = false;
     bool all_grown_ = false;
     double deepest_ = 0;

@@ -12,8 +12,9 @@
 namespace motes {
 namespace {
 
-/// What is hard enough: the fastest balls overlap by this share of the smallest radius.
-constexpr double design_overlap = 0.1;
+/// What is hard enough: the fastest balls overlap by this share of the smallest radius. A few can afford to be harder.
+double design_overlap_for(double count) { return std::clamp(0.1 * std::cbrt(count / 4000), 0.025, 0.1); }
+
 /// Of a bounce's oscillation in one substep, in radians: a bounce takes about twelve.
 constexpr double turn_per_substep = 0.26;
 
@@ -43,7 +44,7 @@ public:
         if (outlook.smallest == forever && law_.stiffness > 0) return {};
         const bool is_given = law_.stiffness > 0;
         law_.smallest = outlook.smallest < forever ? outlook.smallest : 0;
-        law_.h = 0;
+        design_overlap_ = design_overlap_for(outlook.count);
         omega_ = is_given ? std::sqrt(2 * law_.stiffness / outlook.lightest) : hard_enough(outlook);
         law_.omega_squared = is_given ? 0 : omega_ * omega_;
         // Gershgorin's bound, over a pair's own values. A third of the normal springs act along any one direction.
@@ -61,7 +62,12 @@ public:
     }
 
     std::uint64_t attach(const ParticleView& view, FirstIds /*first_ids*/) override {
-        view.visit([&]<class T>(const Particles<T>& particles) { std::get<Balls<T>>(balls_).attach(particles); });
+        view.visit([&]<class T>(const Particles<T>& particles) {
+            std::get<Balls<T>>(balls_).attach(particles);
+            // What a run knew before its precision changed is of no more use.
+            using Other = Balls<std::conditional_t<std::is_same_v<T, float>, double, float>>;
+            std::get<Other>(balls_).inherit(Other(Vec3(0)));
+        });
         return std::numeric_limits<std::uint64_t>::max();
     }
     void evaluate(const Query<float>& query) override { answer(query); }
@@ -71,11 +77,13 @@ public:
         law_.h = h;
         for_each_precision([&](auto& balls) { balls.begin_substep(born); });
     }
-    double end_step(bool accepted) override {
+    Strain strain() const override {
+        const double share = std::max(std::get<0>(balls_).deepest(), std::get<1>(balls_).deepest()) / design_overlap_;
+        return {share * speed(), share > 2.5};
+    }
+    void end_step(bool accepted) override {
         law_.h = 0;
-        double deepest = 0;
-        for_each_precision([&](auto& balls) { deepest = std::max(deepest, balls.end_step(accepted)); });
-        return deepest > 2.5 * design_overlap ? speed() * deepest / design_overlap : 0;
+        for_each_precision([&](auto& balls) { balls.end_step(accepted); });
     }
     bool remembers() const override { return true; }
     void walk(Archive& archive) override {
@@ -86,20 +94,20 @@ private:
     /// The angular frequency of a bounce. Every pair has the same, whatever it weighs.
     double hard_enough(const Outlook& outlook) const {
         double omega = std::numbers::pi / outlook.dt;  // a bounce is over within a step
-        if (outlook.smallest < forever) omega = std::max(omega, outlook.speed / (design_overlap * outlook.smallest));
+        if (outlook.smallest < forever) omega = std::max(omega, outlook.speed / (design_overlap_ * outlook.smallest));
         if (outlook.substep == 0) return omega;
         // The crowd's damping must be stable too.
         const double damped = 0.4 / (std::max(outlook.mass_share, 1.0) * law_.damping_ratio);
         return std::min(omega, std::min(turn_per_substep, damped) / outlook.substep);
     }
     /// At which balls overlap as much as they should.
-    double speed() const { return omega_ * design_overlap * law_.smallest; }
+    double speed() const { return omega_ * design_overlap_ * law_.smallest; }
 
     template <class T>
     void answer(const Query<T>& query) {
         // They then part at a twenty-fifth of that speed.
-        const double growth = law_.stiffness > 0 ? 0 : std::max(omega_ * law_.h * design_overlap / 50, 1e-6);
-        std::get<Balls<T>>(balls_).answer(query, law_, static_cast<T>(growth), static_cast<T>(design_overlap / 2));
+        const double growth = law_.stiffness > 0 ? 0 : std::max(omega_ * law_.h * design_overlap_ / 50, 1e-6);
+        std::get<Balls<T>>(balls_).answer(query, law_, {growth, design_overlap_ / 2});
     }
 
     template <class Visit>
@@ -109,6 +117,7 @@ private:
 
     ContactLaw law_;
     double omega_ = 0;
+    double design_overlap_ = 0;
     std::tuple<Balls<float>, Balls<double>> balls_;
 };
 

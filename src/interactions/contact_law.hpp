@@ -12,7 +12,8 @@ struct ContactLaw {
         potential,  ///< The same values.
         virial,     ///< The same values. Gives the virial and the number of contacts.
         density,    ///< Full radius and mass.
-        /// Full radius, and the share of it that is in use; -1 for the newborn. Gives the share at which a ball is
+        /// Full radius, and the share of it that is in use, negative for the newborn. Gives the share at which a ball
+        /// is
         /// clear of the newborn, and the narrowest gap round it.
         room,
     };

@@ -5,8 +5,8 @@
 namespace motes {
 namespace {
 
-constexpr std::array rising{&Outlook::speed, &Outlook::head, &Outlook::heaviest, &Outlook::mass_share,
-                            &Outlook::touches_per_kg};
+constexpr std::array rising{&Outlook::speed,    &Outlook::usual_speed, &Outlook::count,         &Outlook::head,
+                            &Outlook::heaviest, &Outlook::mass_share,  &Outlook::touches_per_kg};
 constexpr std::array falling{&Outlook::smallest, &Outlook::lightest};
 
 }  // namespace

@@ -14,9 +14,11 @@ struct Mode {
     double turning = 0;        ///< Of the velocity, as in a magnetic field, in rad/s.
 };
 
-/// The worst that a system's particles are expected to do. It is worked out as they are born, and only grows in a run.
+/// The worst that a system's particles are expected to do. It is worked out as they are born.
 struct Outlook {
-    double speed = 0;           ///< At which two may meet, in m/s.
+    double speed = 0;  ///< At which two may meet, in m/s. It is raised for a while if they are seen to meet faster.
+    double usual_speed = 0;  ///< What it then falls back to.
+    double count = 0;
     double head = 0;            ///< The pull of the other forces times the height that they stand or fall, in m^2/s^2.
     double smallest = forever;  ///< Radius, in m, leaving out stray specks.
     double lightest = forever;  ///< In kg.
@@ -31,6 +33,12 @@ struct Outlook {
     void include(const Outlook& other);
     /// Whether `other` is no worse, within a margin that keeps such changes rare.
     bool covers(const Outlook& other) const;
+};
+
+/// How a step has tried a force whose hardness was left open.
+struct Strain {
+    double speed = 0;          ///< For which it would have been just hard enough.
+    bool is_too_much = false;  ///< The step must be taken again, with more.
 };
 
 /// What a force asks of the substeps.

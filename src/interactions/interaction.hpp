@@ -55,10 +55,11 @@ public:
     /// The next evaluate() is on the particles' path, in a substep of `h`, and so may change what it remembers. No
     /// other may. Until the step ends only the first `born` particles exist.
     virtual void begin_substep(double /*h*/, std::size_t /*born*/) {}
-    /// Keeps what it has learnt since the last call, or goes back to that. Returns the speed for which it should have
-    /// been tuned, if the step showed it to be too soft; otherwise 0.
-    virtual double end_step(bool /*accepted*/) { return 0; }
-    /// Whether that call must come after every step.
+    /// Of the substeps since the last step ended.
+    virtual Strain strain() const { return {}; }
+    /// Keeps what it has learnt in them, or forgets that.
+    virtual void end_step(bool /*accepted*/) {}
+    /// Whether those two calls must come after every step.
     virtual bool remembers() const { return false; }
     /// Writes or reads what it remembers, when it has been attached.
     virtual void walk(Archive& /*archive*/) {}

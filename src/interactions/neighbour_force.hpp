@@ -21,9 +21,8 @@ public:
         return std::numeric_limits<std::uint64_t>::max();
     }
     void begin_substep(double /*h*/, std::size_t born) override { near<float>().born = near<double>().born = born; }
-    double end_step(bool /*accepted*/) override {
+    void end_step(bool /*accepted*/) override {
         near<float>().born = near<double>().born = std::numeric_limits<std::size_t>::max();
-        return 0;
     }
     void evaluate(const Query<float>& query) final { static_cast<Derived&>(*this).answer(query); }
     void evaluate(const Query<double>& query) final { static_cast<Derived&>(*this).answer(query); }

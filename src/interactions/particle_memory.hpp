@@ -38,7 +38,9 @@ public:
         return new_indices;
     }
 
-    void walk(Archive& archive) { archive.transfer(accepted_.data(), count() * sizeof(T)); }
+    void walk(Archive& archive) {
+        if (count() > 0) archive.transfer(accepted_.data(), count() * sizeof(T));
+    }
 
 private:
     std::vector<std::uint64_t> ids_;
