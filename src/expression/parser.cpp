@@ -68,8 +68,6 @@ constexpr std::array<Function, 13> other_spellings{{
     {"clip", 3, {}, "clamp(a, b, c)"},
 }};
 
-using Scope = std::map<std::string, NodeId, std::less<>>;
-
 /// sum = product (("+" | "-") product)*;  product = signed (("*" | "/") signed)*;
 /// signed = ("+" | "-") signed | atom ("^" signed)?;  atom = number | name | name "(" sum ("," sum)* ")" | "(" sum ")"
 class Parser {
@@ -190,21 +188,33 @@ private:
 
 }  // namespace
 
-NodeId parse_expression(std::string_view text, const NamedNumbers& parameters, Graph& graph) {
+NodeId parse_in_scope(std::string_view text, Scope scope, Graph& graph) {
     if (text.size() > limits::formula_length) {
         throw InputError(fmt::format("longer than the limit of {} characters", limits::formula_length));
     }
-    Scope scope{{"pi", graph.constant(std::numbers::pi)}};
+    scope["pi"] = graph.constant(std::numbers::pi);
+    return Parser(text, scope, graph).whole();
+}
+
+NodeId parse_expression(std::string_view text, const NamedNumbers& parameters, Graph& graph) {
+    Scope scope;
     double index = 0;
     for (const std::string_view name : input_names) scope[std::string(name)] = graph.leaf(Op::input, index++);
     index = 0;
     for (const auto& parameter : parameters) scope[parameter.first] = graph.leaf(Op::parameter, index++);
-    return Parser(text, scope, graph).whole();
+    return parse_in_scope(text, std::move(scope), graph);
 }
 
-bool is_free_name(std::string_view name) {
-    return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_name_part) && name != "pi" &&
-           std::ranges::count(input_names, name) == 0 && std::ranges::count(functions, name, &Function::name) == 0;
+void check_parameter_names(const NamedNumbers& parameters, std::span<const std::string_view> inputs) {
+    for (const auto& parameter : parameters) {
+        const std::string& name = parameter.first;
+        if (!name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_name_part) && name != "pi" &&
+            std::ranges::count(inputs, name) == 0 && std::ranges::count(functions, name, &Function::name) == 0)
+            continue;
+        throw InputError(
+            fmt::format("a parameter cannot be called '{}': use letters, digits and _, and no built-in name", name),
+            "parameters");
+    }
 }
 
 }  // namespace motes

@@ -10,13 +10,7 @@ namespace {
 
 Formulas parse_keys(const FormulaKeys& keys) {
     const NamedNumbers& parameters = keys.parameters;
-    for (const auto& parameter : parameters) {
-        if (is_free_name(parameter.first)) continue;
-        throw InputError(
-            fmt::format("a parameter cannot be called '{}': use letters, digits and _, and no built-in name",
-                        parameter.first),
-            "parameters");
-    }
+    check_parameter_names(parameters, input_names);
     Formulas formulas;
     const auto parse = [&](const std::string& text, const char* key, std::string_view part) {
         try {

@@ -1,8 +1,7 @@
+#include "cpu/kernels/formula.hpp"
+
 #include <numbers>
 
-#include "cpu/kernels/lanes.hpp"
-
-/// Runs a typed formula. The accumulator is several batches wide, which spreads the cost of decoding an instruction.
 namespace motes::MOTES_ISA {
 namespace {
 
@@ -61,106 +60,107 @@ template <class T>
     }
 }
 
-template <class T>
-struct Machine {
-    const Query<T>& query;
-    const Bytecode& bytecode;
-    std::array<const T*, input_count> inputs;
-    T* slots;
-
-    template <std::size_t width>
-    void run(std::size_t first) const {
-        std::array<Batch<T>, width> sum;
-        sum.fill(Batch<T>(0));
-        const auto each = [&](const auto& update) {
+template <std::size_t width, class T>
+void run_batches(const Machine<T>& machine, std::size_t first) {
+    std::array<Batch<T>, width> sum;
+    sum.fill(Batch<T>(0));
+    const auto each = [&](const auto& update) {
 #pragma GCC unroll 16
-            for (std::size_t k = 0; k < width; ++k) sum[k] = update(sum[k], k * lanes<T>);
-        };
-        const auto slot = [&](Operand operand) { return slots + operand.index * formula_width * lanes<T>; };
-        // Calls use() with a function that loads the operand.
-        const auto with = [&](Operand operand, const auto& use) {
-            if (operand.place == Operand::constant) {
-                use([value = Batch<T>(static_cast<T>(bytecode.constants[operand.index]))](std::size_t) {
-                    return value;
-                });
-            } else {
-                const T* column = operand.place == Operand::input ? inputs[operand.index] + first : slot(operand);
-                use([column](std::size_t i) { return load(column, i); });
-            }
-        };
+        for (std::size_t k = 0; k < width; ++k) sum[k] = update(sum[k], k * lanes<T>);
+    };
+    const auto slot = [&](Operand operand) { return machine.slots + operand.index * formula_width * lanes<T>; };
+    // Calls use() with a function that loads the operand.
+    const auto with = [&](Operand operand, const auto& use) {
+        if (operand.place == Operand::constant) {
+            use([value = Batch<T>(static_cast<T>(machine.bytecode.constants[operand.index]))](std::size_t) {
+                return value;
+            });
+        } else {
+            const T* column = operand.place == Operand::input ? machine.inputs[operand.index] + first : slot(operand);
+            use([column](std::size_t i) { return load(column, i); });
+        }
+    };
 
-        for (const Instruction& instruction : bytecode.instructions) {
-            const auto binary = [&](const auto& function) {
-                with(instruction.a, [&](auto a) { each([&](auto s, std::size_t i) { return function(s, a(i)); }); });
-            };
-            const auto ternary = [&](const auto& function) {
+    for (const Instruction& instruction : machine.bytecode.instructions) {
+        const auto binary = [&](const auto& function) {
+            with(instruction.a, [&](auto a) { each([&](auto s, std::size_t i) { return function(s, a(i)); }); });
+        };
+        const auto ternary = [&](const auto& function) {
+            with(instruction.a, [&](auto a) {
+                with(instruction.b,
+                     [&](auto b) { each([&](auto s, std::size_t i) { return function(s, a(i), b(i)); }); });
+            });
+        };
+        // clang-format off
+        switch (instruction.op) {
+            case Op::load: binary([](auto, auto a) { return a; }); break;
+            case Op::add: binary([](auto s, auto a) { return s + a; }); break;
+            case Op::subtract: binary([](auto s, auto a) { return s - a; }); break;
+            case Op::subtract_from: binary([](auto s, auto a) { return a - s; }); break;
+            case Op::multiply: binary([](auto s, auto a) { return s * a; }); break;
+            case Op::divide: binary([](auto s, auto a) { return s / a; }); break;
+            case Op::divide_into: binary([](auto s, auto a) { return a / s; }); break;
+            case Op::min: binary([](auto s, auto a) { return xsimd::min(s, a); }); break;
+            case Op::max: binary([](auto s, auto a) { return xsimd::max(s, a); }); break;
+            case Op::less: binary([](auto s, auto a) { return xsimd::select(s < a, Batch<T>(1), Batch<T>(0)); }); break;
+            case Op::where: binary([](auto s, auto a) { return xsimd::select(a != Batch<T>(0), s, Batch<T>(0)); }); break;
+            case Op::add_product: ternary([](auto s, auto a, auto b) { return xsimd::fma(a, b, s); }); break;
+            case Op::subtract_product: ternary([](auto s, auto a, auto b) { return xsimd::fnma(a, b, s); }); break;
+            case Op::square: each([](auto s, std::size_t) { return s * s; }); break;
+            case Op::sqrt: each([](auto s, std::size_t) { return xsimd::sqrt(s); }); break;
+            case Op::three_halves: each([](auto s, std::size_t) { return s * xsimd::sqrt(s); }); break;
+            case Op::abs: each([](auto s, std::size_t) { return xsimd::abs(s); }); break;
+            // clang-format on
+            case Op::store:
+            case Op::output: {
+                const bool output = instruction.op == Op::output;
+                T* column = output ? machine.result.axis(instruction.a.index) + first : slot(instruction.a);
+                if (output && machine.add) each([&](auto s, std::size_t i) { return s + load(column, i); });
+                each([&](auto s, std::size_t i) { return store(column, i, s), s; });
+                break;
+            }
+            default: {
+                std::array<Batch<T>, width> spilled;
+                each([&](auto s, std::size_t i) { return spilled[i / lanes<T>] = s; });
                 with(instruction.a, [&](auto a) {
-                    with(instruction.b,
-                         [&](auto b) { each([&](auto s, std::size_t i) { return function(s, a(i), b(i)); }); });
-                });
-            };
-            // clang-format off
-            switch (instruction.op) {
-                case Op::load: binary([](auto, auto a) { return a; }); break;
-                case Op::add: binary([](auto s, auto a) { return s + a; }); break;
-                case Op::subtract: binary([](auto s, auto a) { return s - a; }); break;
-                case Op::subtract_from: binary([](auto s, auto a) { return a - s; }); break;
-                case Op::multiply: binary([](auto s, auto a) { return s * a; }); break;
-                case Op::divide: binary([](auto s, auto a) { return s / a; }); break;
-                case Op::divide_into: binary([](auto s, auto a) { return a / s; }); break;
-                case Op::min: binary([](auto s, auto a) { return xsimd::min(s, a); }); break;
-                case Op::max: binary([](auto s, auto a) { return xsimd::max(s, a); }); break;
-                case Op::less: binary([](auto s, auto a) { return xsimd::select(s < a, Batch<T>(1), Batch<T>(0)); }); break;
-                case Op::where: binary([](auto s, auto a) { return xsimd::select(a != Batch<T>(0), s, Batch<T>(0)); }); break;
-                case Op::add_product: ternary([](auto s, auto a, auto b) { return xsimd::fma(a, b, s); }); break;
-                case Op::subtract_product: ternary([](auto s, auto a, auto b) { return xsimd::fnma(a, b, s); }); break;
-                case Op::square: each([](auto s, std::size_t) { return s * s; }); break;
-                case Op::sqrt: each([](auto s, std::size_t) { return xsimd::sqrt(s); }); break;
-                case Op::three_halves: each([](auto s, std::size_t) { return s * xsimd::sqrt(s); }); break;
-                case Op::abs: each([](auto s, std::size_t) { return xsimd::abs(s); }); break;
-                // clang-format on
-                case Op::store:
-                case Op::output: {
-                    const bool output = instruction.op == Op::output;
-                    T* column = output ? query.result.axis(instruction.a.index) + first : slot(instruction.a);
-                    if (output && query.add) each([&](auto s, std::size_t i) { return s + load(column, i); });
-                    each([&](auto s, std::size_t i) { return store(column, i, s), s; });
-                    break;
-                }
-                default: {
-                    std::array<Batch<T>, width> spilled;
-                    each([&](auto s, std::size_t i) { return spilled[i / lanes<T>] = s; });
-                    with(instruction.a, [&](auto a) {
 #pragma GCC unroll 1
-                        for (std::size_t k = 0; k < width; ++k)
-                            spilled[k] = slow_function(instruction.op, spilled[k], a(k * lanes<T>));
-                    });
-                    each([&](auto, std::size_t i) { return spilled[i / lanes<T>]; });
-                }
+                    for (std::size_t k = 0; k < width; ++k)
+                        spilled[k] = slow_function(instruction.op, spilled[k], a(k * lanes<T>));
+                });
+                each([&](auto, std::size_t i) { return spilled[i / lanes<T>]; });
             }
         }
     }
-};
+}
 
 template <class T>
 MOTES_KERNEL void formula(const Query<T>& query, const Bytecode& bytecode, void* scratch) {
     const Tile<T>& t = query.tile;
     const Machine<T> machine{
-        query,
         bytecode,
         {t.position.x, t.position.y, t.position.z, t.velocity.x, t.velocity.y, t.velocity.z, t.time, t.mass, t.age,
          t.size, query.dx.x, query.dx.y, query.dx.z, query.dv.x, query.dv.y, query.dv.z},
+        query.result,
+        query.add,
         static_cast<T*>(scratch)};
+    machine.run(t.count);
+}
+
+}  // namespace
+
+template <class T>
+void Machine<T>::run(std::size_t count) const {
     // Half of the vector registers.
     constexpr std::size_t width = sizeof(Batch<T>) == 64 ? formula_width : formula_width / 2;
     constexpr std::size_t stride = width * lanes<T>;
     std::size_t i = 0;
-    for (; i + stride <= t.count; i += stride) machine.template run<width>(i);
-    for (; i + 4 * lanes<T> <= t.count; i += 4 * lanes<T>) machine.template run<4>(i);
-    for (; i < t.count; i += lanes<T>) machine.template run<1>(i);
+    for (; i + stride <= count; i += stride) run_batches<width>(*this, i);
+    for (; i + 4 * lanes<T> <= count; i += 4 * lanes<T>) run_batches<4>(*this, i);
+    for (; i < count; i += lanes<T>) run_batches<1>(*this, i);
 }
 
-}  // namespace
+template struct Machine<float>;
+template struct Machine<double>;
 
 void install_formula(KernelSet& set) {
     set.in_float.formula = formula<float>;
