@@ -8,9 +8,9 @@
 namespace motes {
 namespace {
 
-class Pair final : public NeighbourForce<Pair> {
+class TypedPair final : public NeighbourForce<TypedPair> {
 public:
-    Pair(const PairKeys& keys, const System& system)
+    TypedPair(const PairKeys& keys, const System& system)
         : NeighbourForce(system, keys.cutoff, "cutoff"),
           cutoff_(keys.cutoff),
           potential_(std::make_shared<PairPotential>(keys.potential, keys.parameters, keys.cutoff)) {}
@@ -59,8 +59,8 @@ void PairKeys::check() const { PairPotential(potential, parameters, cutoff); }
 
 std::unique_ptr<Interaction> PairKeys::interaction(const System& system) const {
     // A force without end would meet every image in a periodic box, so it knows of none.
-    if (cutoff == forever) return std::make_unique<Pair>(*this, System());
-    return std::make_unique<Pair>(*this, system);
+    if (cutoff == forever) return std::make_unique<TypedPair>(*this, System());
+    return std::make_unique<TypedPair>(*this, system);
 }
 
 }  // namespace motes
