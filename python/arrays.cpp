@@ -67,6 +67,25 @@ py::array copy_of(const Vec3Array& rows) {
     return array;
 }
 
+py::tuple copy_of(std::span<const NearPair> pairs) {
+    const py::ssize_t count = std::ssize(pairs);
+    py::array_t<py::ssize_t> firsts(std::vector{count});
+    py::array_t<py::ssize_t> seconds(std::vector{count});
+    py::array_t<double, py::array::f_style> gaps({count, py::ssize_t{3}});
+    Numbers distances(std::vector{count});
+    py::ssize_t* first = firsts.mutable_data();
+    py::ssize_t* second = seconds.mutable_data();
+    double* gap = gaps.mutable_data();
+    double* distance = distances.mutable_data();
+    for (py::ssize_t i = 0; i < count; ++i) {
+        first[i] = pairs[i].first;
+        second[i] = pairs[i].second;
+        for (int axis = 0; axis < 3; ++axis) gap[axis * count + i] = pairs[i].gap[axis];
+        distance[i] = glm::length(pairs[i].gap);
+    }
+    return py::make_tuple(firsts, seconds, gaps, distances);
+}
+
 std::vector<Vec3> vectors_of(const py::handle& object, std::string_view name) {
     const Numbers array = as_numbers(object, name);
     const bool has_rows = (array.ndim() == 1 || array.ndim() == 2) && array.shape(array.ndim() - 1) == 3;

@@ -23,6 +23,8 @@ py::array copy_of(const T* column, std::size_t count) {
 }
 
 py::array copy_of(const Vec3Array& rows);
+/// The first indices, the second ones, the gaps and their lengths.
+py::tuple copy_of(std::span<const NearPair> pairs);
 
 /// From shape (rows, 3), or one row from (3,).
 std::vector<Vec3> vectors_of(const py::handle& object, std::string_view name);

@@ -1,4 +1,6 @@
 #include "arrays.hpp"
+#include "interactions/interaction.hpp"
+#include "interactions/periodic_box.hpp"
 #include "own_code.hpp"
 #include "platform/parallel.hpp"
 #include "platform/subnormals.hpp"
@@ -9,6 +11,12 @@ namespace {
 /// Hands out copies of a tile's columns as they are asked for, until the call that it was made for returns.
 struct TileReader {
     std::function<py::object(const std::string&)> read;
+    std::function<py::tuple(double)> pairs_within;
+
+    const TileReader& while_open() const {
+        if (!read) throw RunError("these particles were only lent for one call; keep their arrays instead");
+        return *this;
+    }
 };
 
 /// Copies into the array that `spare` holds under this name if nothing else refers to it: fresh memory costs more than
@@ -75,6 +83,11 @@ public:
     ForceTraits traits() const override { return traits_; }
     py::object owner() const { return *owner_; }
 
+    /// It has none, but learns the periodic box here, which start() is not told.
+    std::unique_ptr<Interaction> interaction(const System& system) const override {
+        box_ = periodic_box_of(system);
+        return {};
+    }
     void start(const Tile<double>& tile) override {
         const py::gil_scoped_acquire lock;
         call("start", tile, 1);
@@ -86,8 +99,16 @@ private:
     template <class T>
     py::object call(const char* method, const Tile<T>& tile, int threads) const {
         const FlushSubnormals as_python_expects(false);
-        const auto reader = std::make_shared<TileReader>(TileReader{
-            [&](const std::string& name) { return read_column(tile, name, owner_->attr("_spare_arrays"), threads); }});
+        const auto read = [&](const std::string& name) {
+            return read_column(tile, name, owner_->attr("_spare_arrays"), threads);
+        };
+        const auto pairs_within = [&](double radius) {
+            if (box_.use_size != Vec3(0))
+                throw InputError("pairs need one periodic box for all: turn off 'use_size' in 'wrap'");
+            return copy_of(
+                finder_.find(Query<T>{.tile = tile, .result = {}, .threads = threads, .box = box_.sides}, radius));
+        };
+        const auto reader = std::make_shared<TileReader>(TileReader{read, pairs_within});
         const std::unique_ptr<TileReader, void (*)(TileReader*)> closes(reader.get(),
                                                                         [](TileReader* open) { open->read = nullptr; });
         py::dict values;
@@ -111,15 +132,18 @@ private:
 
     ForceTraits traits_;
     SharedObject owner_;
+    mutable PeriodicBox box_;
+    mutable PairFinder finder_;
 };
 
 }  // namespace
 
 void bind_forces(py::module_& module) {
     py::class_<TileReader, std::shared_ptr<TileReader>>(module, "TileReader")
-        .def("__call__", [](const TileReader& reader, const std::string& name) {
-            if (!reader.read) throw RunError("these particles were only lent for one call; keep their arrays instead");
-            return reader.read(name);
+        .def("__call__",
+             [](const TileReader& reader, const std::string& name) { return reader.while_open().read(name); })
+        .def("__call__", [](const TileReader& reader, const std::string& /*name*/, double radius) {
+            return reader.while_open().pairs_within(radius);
         });
     module.def("declare_force", [](std::string name, std::string help, const py::list& parameters) {
         return Force(PythonForceField(declared_schema(std::move(name), std::move(help), parameters)));

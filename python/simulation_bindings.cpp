@@ -42,19 +42,40 @@ std::size_t index_of(std::int64_t system) {
     return system;
 }
 
+py::array array_of(const ParticleView& view, const ShownColumn& column) {
+    return view.visit([&]<class T>(const Particles<T>& p) {
+        Column<T> scratch;
+        return copy_of<T>(arrays_of({column}, p, view.time(), 0, p.count, scratch), p.count);
+    });
+}
+
 py::array column_of(const Simulation& simulation, std::int64_t system, const std::string& name) {
     const ParticleView view = simulation.particles(index_of(system));
-    return view.visit([&]<class T>(const Particles<T>& p) -> py::array {
-        if (name == "ids") return copy_of(p.id.data(), p.count);
-        Texts names{"ids"};
-        for (const ShownColumn& column : columns_in_python()) {
-            Column<T> scratch;
-            if (column.array == name)
-                return copy_of<T>(arrays_of({column}, p, view.time(), 0, p.count, scratch), p.count);
-            names.emplace_back(column.array);
-        }
-        throw unknown_word("column", name, names);
-    });
+    if (name == "ids") return view.visit([](const auto& p) { return copy_of(p.id.data(), p.count); });
+    Texts names{"ids"};
+    for (const ShownColumn& column : columns_in_python()) {
+        names.emplace_back(column.array);
+        if (column.array != name) continue;
+        if (!column.optional) return array_of(view, column);
+        return interruptibly([&] { return array_of(Surroundings(simulation, system).particles(), column); });
+    }
+    throw unknown_word("column", name, names);
+}
+
+py::tuple pairs_of(const Simulation& simulation, double radius, std::int64_t system) {
+    PairFinder finder;
+    return copy_of(interruptibly([&] { return finder.find(simulation, radius, index_of(system)); }));
+}
+
+py::tuple pairs_among(const py::handle& positions, double radius, const py::handle& box, int threads) {
+    const std::vector<Vec3> points = vectors_of(positions, "positions");
+    const std::vector<double> sides = numbers_of(box, "box");
+    if (sides.size() != 1 && sides.size() != 3) throw InputError("'box' must be one side or three", "box");
+    PairFinder finder;
+    return copy_of(interruptibly([&] {
+        const py::gil_scoped_release unlock;
+        return finder.find(points, radius, {sides.front(), sides[sides.size() / 2], sides.back()}, threads);
+    }));
 }
 
 py::array emit(Simulation& simulation, const py::dict& lists, std::int64_t system) {
@@ -171,7 +192,11 @@ void bind_simulation(py::module_& module) {
         .def("stable_step", reading<std::size_t>([](const Simulation& self, std::size_t system) {
                  return interruptibly([&] { return self.stable_step(system); });
              }))
-        .def("column", reading<std::int64_t, const std::string&>(column_of));
+        .def("substeps", reading<std::size_t>(&Simulation::substeps))
+        .def("worked_out", reading<std::size_t>(&Simulation::worked_out))
+        .def("column", reading<std::int64_t, const std::string&>(column_of))
+        .def("pairs", reading<double, std::int64_t>(pairs_of));
+    module.def("pairs", pairs_among);
     module.def("compare", compare_rows);
 }
 

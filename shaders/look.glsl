@@ -11,7 +11,7 @@ uniform float brightness;
 uniform float streak;  // in seconds
 uniform vec3 integrator_color;
 uniform vec3 color_map[COLOR_STOPS];
-uniform float scale_top;
+uniform vec2 scale;  // the values at the ends of the colour map
 
 struct Look {
     vec3 x;
@@ -22,7 +22,7 @@ struct Look {
 };
 
 vec3 mapped(float value) {
-    float place = clamp(value / scale_top, 0.0, 0.9999) * float(COLOR_STOPS - 1);
+    float place = clamp((value - scale.x) / (scale.y - scale.x), 0.0, 0.9999) * float(COLOR_STOPS - 1);
     return mix(color_map[int(place)], color_map[int(place) + 1], fract(place));
 }
 
@@ -57,6 +57,12 @@ Look look_of(int slot) {
     look.color = mapped(length(vector_at(VELOCITY, slot)));
 #elif defined(BY_age)
     look.color = mapped(age);
+#elif defined(BY_density) && defined(DENSITY)
+    look.color = mapped(value_at(DENSITY, slot));
+#elif defined(BY_pressure) && defined(PRESSURE)
+    look.color = mapped(value_at(PRESSURE, slot));
+#elif defined(BY_neighbours) && defined(NEIGHBOURS)
+    look.color = mapped(value_at(NEIGHBOURS, slot));
 #else
     look.color = particle_color(style, life, appearance(style, 0), appearance(style, 1));
 #endif

@@ -6,6 +6,7 @@ from .controls import Controls
 from .force_field import ForceField, Particles
 from .generator import Generator
 from .integrator import Integrator
+from .neighbours import Pairs, pairs
 from .own_part import Parameter
 from .parts import *  # noqa: F401,F403
 from .parts import __all__ as _parts
@@ -14,6 +15,6 @@ from .viewer import render, show
 
 __version__: str = _motes.version
 __all__ = ["Acceleration", "Array", "Comparison", "Controls", "ForceField", "Generator", "InputError", "Integrator",
-           "Parameter", "Particles", "RunError", "Simulation", "compare", "integrators", "load", "render", "scenes",
-           "show"]
+           "Pairs", "Parameter", "Particles", "RunError", "Simulation", "compare", "integrators", "load", "pairs",
+           "render", "scenes", "show"]
 __all__ += _parts

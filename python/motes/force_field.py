@@ -9,20 +9,21 @@ import numpy.typing as npt
 from . import _motes
 from .aliases import Array
 from .base import Force
+from .neighbours import Pairs
 from .own_part import OwnPart, Parameter, part_with
 
 _force_with = part_with  # as stored pickles call it
 _DECLARED_BY = {"positions": "reads_position", "velocities": "reads_velocity", "time": "reads_time",
-                "ages": "reads_time"}
+                "ages": "reads_time", "pairs": "reads_position"}
 
 
 class Particles:
     """A system's particles, in order of id, at one stage of a step. Each array is a copy, and yours to keep."""
 
-    _read: Callable[[str], Any]
+    _read: Callable[..., Any]
     _count: int
 
-    def __init__(self, read: Callable[[str], Any], count: int) -> None:
+    def __init__(self, read: Callable[..., Any], count: int) -> None:
         vars(self).update(_read=read, _count=count)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -69,6 +70,11 @@ class Particles:
     def time(self) -> float:
         return float(self._read("time"))
 
+    def pairs(self, radius: float) -> Pairs:
+        """Those at most `radius` apart, through the system's periodic box. The search is kept from call to call."""
+        first, second, gaps, distances = self._read("pairs", radius)
+        return Pairs(first, second, gaps, distances, self._count)
+
 
 class ForceField(OwnPart, Force):
     """The base for a force of your own. It works with every integrator; none needs a derivative from you."""
@@ -105,14 +111,14 @@ class ForceField(OwnPart, Force):
         has_potential = callable(type(self).potential) and type(self).potential is not ForceField.potential
         return _motes.owned_force(super()._build(), self, has_potential)
 
-    def _call(self, method: str, values: dict[str, Any], read: Callable[[str], Any], count: int) -> Array | None:
+    def _call(self, method: str, values: dict[str, Any], read: Callable[..., Any], count: int) -> Array | None:
         """While it runs, the parameters read as they are in the simulation that calls."""
-        def read_declared(name: str) -> Any:
+        def read_declared(name: str, *arguments: float) -> Any:
             # The potential of a uniform field depends on position too.
             is_free = method == "start" or (method, name) == ("potential", "positions") or name not in _DECLARED_BY
             if not is_free and not getattr(self, _DECLARED_BY[name]):
                 raise ValueError(f"{type(self).__name__}.{method}() reads {name}, but {_DECLARED_BY[name]} is False")
-            return read(name)
+            return read(name, *arguments)
 
         self._in_call.values = values
         try:

@@ -13,6 +13,7 @@ from . import _motes, base
 from .aliases import Array, Backend, Ids
 from .base import FilePath, SceneBase
 from .integrator import Integrator, checked_choice
+from .neighbours import Pairs
 
 Integrators = Iterable[str | Integrator] | Integrator
 
@@ -180,6 +181,14 @@ class Simulation:
         """An estimate: infinite if there is no limit, and 0 if the integrator gains energy at any step."""
         return float(self._native.stable_step(system))
 
+    def substeps(self, system: int = 0) -> int:
+        """The parts of each step. They can rise in a run, if particles that meet turn out to need harder forces."""
+        return int(self._native.substeps(system))
+
+    def worked_out(self, system: int = 0) -> list[str]:
+        """What the forces have worked out for themselves, such as a stiffness: a line for each."""
+        return list(self._native.worked_out(system))
+
     def column(self, name: str, system: int = 0) -> Array:
         """Any of the particles' arrays, by its name."""
         return np.asarray(self._native.column(system, name))
@@ -201,6 +210,23 @@ class Simulation:
 
     def ids(self, system: int = 0) -> npt.NDArray[np.uint64]:
         return np.asarray(self._native.column(system, "ids"))
+
+    def densities(self, system: int = 0) -> Array:
+        """In kg/m^3. Like the next two it is measured at each call, and needs a built-in force between neighbours."""
+        return self.column("densities", system)
+
+    def pressures(self, system: int = 0) -> Array:
+        """In Pa."""
+        return self.column("pressures", system)
+
+    def neighbours(self, system: int = 0) -> npt.NDArray[np.intp]:
+        """How many each particle has."""
+        return self.column("neighbours", system).astype(np.intp)
+
+    def pairs(self, radius: float, system: int = 0) -> Pairs:
+        """Those at most `radius` apart, through the system's periodic box."""
+        first, second, gaps, distances = self._native.pairs(radius, system)
+        return Pairs(first, second, gaps, distances, len(self.ids(system)))
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ std::size_t Simulation::substeps(std::size_t system) const { return engine(syste
 
 Texts Simulation::worked_out(std::size_t system) const {
     const Plan& plan = engine(system).plan();
-    return shown_of(demands_of(plan.system(), plan.outlook));
+    return plan.traits.meets ? shown_of(demands_of(plan.system(), plan.outlook)) : Texts();
 }
 
 std::size_t Simulation::particle_count() const {

@@ -74,7 +74,11 @@ private:
                 position_.data().set(i, tile_.position.at(i) + side * steps_[i] * query_.dx.at(i));
                 velocity_.data().set(i, tile_.velocity.at(i) + side * steps_[i] * query_.dv.at(i));
             }
-            force_.evaluate(Query<T>{moved, side > 0 ? ahead_.data() : behind_.data()});
+            force_.evaluate(Query<T>{.tile = moved,
+                                     .result = side > 0 ? ahead_.data() : behind_.data(),
+                                     .threads = query_.threads,
+                                     .dt = query_.dt,
+                                     .box = query_.box});
         }
     }
 

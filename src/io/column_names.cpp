@@ -30,7 +30,7 @@ constexpr std::array<Spelling, 11> spellings{{
     {Meaning::color, "color colour colors colours hex hexcolor hexcolour colorhex colourhex rgb"},
     {Meaning::time, "time"},
     {Meaning::label, "n normal normals", "x y z"},
-    {Meaning::label, "- id index pointid unnamed0 name label system age alpha"},
+    {Meaning::label, "- id index pointid unnamed0 name label system age alpha density pressure neighbours"},
 }};
 
 constexpr std::string_view lengths = "m km cm mm um \xC2\xB5m nm au pc kpc mpc ly ft";

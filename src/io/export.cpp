@@ -129,8 +129,20 @@ ShownColumns exported_columns(const Simulation& simulation, ColumnInfo::Files ki
     for (std::size_t system = 0; system < simulation.scene().systems.size(); ++system) {
         list_columns([](const ColumnInfo& /*info*/, bool& any, bool here) { any |= here; }, in_any,
                      simulation.engine(system).plan().optional);
+        if (has_surroundings(simulation, system)) in_any.density = in_any.pressure = in_any.neighbours = true;
     }
     return columns_in_files(kind, in_any);
+}
+
+ExportedFrame::ExportedFrame(const Simulation& simulation) : simulation(simulation) {
+    for (std::size_t system = 0; system < simulation.scene().systems.size(); ++system) {
+        if (has_surroundings(simulation, system)) measured_.try_emplace(system, simulation, system);
+    }
+}
+
+void ExportedFrame::for_each_piece(std::size_t system, const std::function<void(const ParticleView&)>& visit) const {
+    const auto measured = measured_.find(system);
+    measured != measured_.end() ? visit(measured->second.particles()) : simulation.engine(system).for_each_piece(visit);
 }
 
 std::vector<std::array<std::uint32_t, 2>> all_springs(const Simulation& simulation) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
+
 #include "engine/engine.hpp"
 #include "generators/appearance_table.hpp"
 #include "io/files.hpp"
-#include "motes/simulation.hpp"
+#include "motes/surroundings.hpp"
 #include "particles/shown_columns.hpp"
 #include "platform/parallel.hpp"
 
@@ -17,6 +19,20 @@ void write_vtu(OutputFile& file, const Simulation& simulation);
 
 /// The columns of any of the systems that go to this kind of file.
 ShownColumns exported_columns(const Simulation& simulation, ColumnInfo::Files kind);
+
+/// A simulation's particles as files show them. What has to be measured is measured once, however many passes follow.
+class ExportedFrame {
+public:
+    explicit ExportedFrame(const Simulation& simulation);
+
+    /// Like Engine::for_each_piece().
+    void for_each_piece(std::size_t system, const std::function<void(const ParticleView&)>& visit) const;
+
+    const Simulation& simulation;
+
+private:
+    std::map<std::size_t, Surroundings> measured_;  ///< By system.
+};
 
 /// Some particles of one system, with what is worked out from them for export.
 template <class T>
@@ -42,8 +58,9 @@ struct Exported {
 /// Writes put(exported, index, cursor) for every particle in order; it moves the cursor by at most `most_bytes`.
 /// Each thread fills a chunk and writes it when its turn comes, so memory does not grow with the number of particles.
 template <class Put>
-void write_particles(OutputFile& file, const Simulation& simulation, const ShownColumns& columns,
-                     std::size_t most_bytes, const Put& put) {
+void write_particles(OutputFile& file, const ExportedFrame& frame, const ShownColumns& columns, std::size_t most_bytes,
+                     const Put& put) {
+    const Simulation& simulation = frame.simulation;
     const std::size_t chunk = (std::size_t{1} << 19U) / most_bytes;
     for (std::uint32_t system = 0; system < simulation.scene().systems.size(); ++system) {
         const AppearanceTable appearances(simulation.scene().systems[system]);
@@ -70,7 +87,7 @@ void write_particles(OutputFile& file, const Simulation& simulation, const Shown
                 file.write({buffer.data(), buffer.size()});
             });
         };
-        simulation.engine(system).for_each_piece([&](const ParticleView& piece) {
+        frame.for_each_piece(system, [&](const ParticleView& piece) {
             piece.visit([&](const auto& particles) { write(particles, piece.time()); });
         });
     }

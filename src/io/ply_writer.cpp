@@ -23,10 +23,11 @@ void write_ply(OutputFile& file, const Simulation& simulation, bool with_edges) 
     }
     file.write(header + "end_header\n");
     const std::size_t longest_row = labels.size() * sizeof(double) + 11;
-    write_particles(file, simulation, columns, longest_row, [](const auto& p, std::size_t i, char*& cursor) {
-        for (const auto* array : p.numbers) put_binary(cursor, array[i]);
-        put_binary(cursor, static_cast<std::uint32_t>(p.id[i]), p.system, p.color_bytes(i));
-    });
+    write_particles(file, ExportedFrame(simulation), columns, longest_row,
+                    [](const auto& p, std::size_t i, char*& cursor) {
+                        for (const auto* array : p.numbers) put_binary(cursor, array[i]);
+                        put_binary(cursor, static_cast<std::uint32_t>(p.id[i]), p.system, p.color_bytes(i));
+                    });
     std::string records(springs.size() * (with_edges ? 8 : 9), '\0');
     for (char* cursor = records.data(); const auto& ends : springs) {
         with_edges ? put_binary(cursor, ends) : put_binary(cursor, std::uint8_t{2}, ends);

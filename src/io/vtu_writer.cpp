@@ -60,11 +60,12 @@ void write_vtu(OutputFile& file, const Simulation& simulation) {
         Engine& engine = simulation.engine(system);
         if (engine.on_gpu() && memory_allows(2 * static_cast<double>(engine.bytes()))) engine.particles();
     }
+    const ExportedFrame frame(simulation);
     Arrays arrays(file);
     const auto add = [&](std::string_view name, std::string_view type, int components, std::size_t bytes, auto value,
                          const ShownColumns& columns = {}) {
         return arrays.add(name, type, components, points * components * bytes, [&, components, bytes, value, columns] {
-            write_particles(file, simulation, columns, components * bytes,
+            write_particles(file, frame, columns, components * bytes,
                             [&](const auto& p, std::size_t i, char*& cursor) { put_binary(cursor, value(p, i)); });
         });
     };

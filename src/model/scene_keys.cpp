@@ -28,8 +28,9 @@ void ViewKeys::describe(Table& table) {
     table.add(grid, "grid", "", "Draw a grid on the ground.");
     table.add(axes, "axes", "", "Draw x in red, y in green and z in blue.");
     table.add(guides, "guides", "", "Draw regions and attractors.");
-    table.choice(color_by, "color_by", {"particle", "integrator", "speed", "age"}, "What colour shows.");
-    table.choice(color_map, "color_map", {"viridis", "inferno"}, "For speed and age.");
+    table.choice(color_by, "color_by", {"particle", "integrator", "speed", "age", "density", "pressure", "neighbours"},
+                 "What colour shows. The last three need a force between neighbours.");
+    table.choice(color_map, "color_map", {"viridis", "inferno"}, "For colours that show a number.");
     table.choice(palette, "palette", {"classic", "safe"}, "Integrator colours. \"safe\" suits colour-blind viewers.");
     table.add(vectors, "vectors", "s^2", "Draw velocity times dt, and acceleration times this.", not_negative);
     table.add(motion_blur, "motion_blur", "", "Draw each particle as a line from its last position.");

@@ -16,33 +16,25 @@ constexpr std::size_t most_vectors = 8192;  // in a system
 /// The colour that shaders/look.glsl gives a particle, for the lines and surfaces that go with it.
 class Painter {
 public:
-    Painter(const Frame& frame, const System& system)
-        : map_(color_map(frame.view)),
-          by_(frame.view.keys().color_by[0]),
-          top_(frame.scale_top),
-          integrator_(integrator_color(system.integrator, frame.view)),
-          appearances_(system) {}
+    Painter(const Frame& frame, const System& system, const Surroundings* around)
+        : map_(color_map(frame.view)), scale_(frame.scale), around_(around), appearances_(system) {
+        if (frame.view.keys().color_by == "integrator") integrator_ = integrator_color(system.integrator, frame.view);
+    }
 
     glm::vec3 operator()(const Particle& p) const {
-        if (by_ == 'i') return integrator_;
-        if (by_ != 'p') return color_at(map_, (by_ == 's' ? glm::length(p.velocity) : p.age) / top_);
+        if (integrator_) return *integrator_;
+        if (const std::optional<double> value = scale_.value_of(p, around_))
+            return color_at(map_, scale_.share_of(*value));
         return appearances_.color_of(p.style, p.age, p.lifespan);
     }
 
 private:
     const ColorMap& map_;
-    char by_;  ///< The first letter of particle, integrator, speed or age.
-    double top_;
-    glm::vec3 integrator_;
+    const ColorScale& scale_;
+    const Surroundings* around_;
+    std::optional<glm::vec3> integrator_;
     AppearanceTable appearances_;
 };
-
-/// A scale stays put until the values leave it or shrink to a small part of it, so that colours do not flicker.
-double steady_scale(double before, double needed) {
-    if (needed <= before && needed >= before / 3) return before;
-    const double tenth = round_number_above(needed) / 10;
-    return tenth * std::max(std::ceil(1.1 * needed / tenth), 1.0);
-}
 
 void add_vectors(Layer& layer, const Frame& frame, Engine& engine, const Painter& paint) {
     const Selection selection = Selection::at_most(most_vectors, layer.count);
@@ -129,11 +121,12 @@ double add_springs(Layer& layer, const ParticleView& particles, const Topology& 
     return std::max(nearly_largest(sizes, 0.05), 0.01);
 }
 
-void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, const ViewKeys& view,
-                    const gl::Capabilities& can) {
+void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, const Surroundings* around,
+                    const ViewKeys& view, const gl::Capabilities& can) {
     const SystemKeys system = engine.plan().system().keys();
     layer.device = engine.on_gpu() ? store_of(engine).blocks() : SharedBlocks{};
-    layer.layout = {engine.plan().optional};
+    const auto columns_of = [](const auto& particles) { return particles.optional; };
+    layer.layout = {around != nullptr ? around->particles().visit(columns_of) : engine.plan().optional};
     layer.ages = engine.plan().mortal || engine.slots() != layer.count;
     const std::size_t capacity = layer.layout.max_capacity(can);
     layer.host.resize(engine.on_gpu() || system.shape == "none" ? 0 : (layer.count + capacity - 1) / capacity);
@@ -147,10 +140,13 @@ void pack_particles(Layer& layer, const Simulation& simulation, Engine& engine, 
                                  .lifespan = needs_age,
                                  .id = system.shape == "sprite",
                                  .style = true,
-                                 .previous = streaks};
+                                 .previous = streaks,
+                                 .density = view.color_by == "density",
+                                 .pressure = view.color_by == "pressure",
+                                 .neighbours = view.color_by == "neighbours"};
     for (std::size_t i = 0; i < layer.host.size(); ++i) {
-        layer.host[i].pack(engine.particles(), i * capacity, std::min(capacity, layer.count - i * capacity), wanted,
-                           simulation.options().threads);
+        layer.host[i].pack(around != nullptr ? around->particles() : engine.particles(), i * capacity,
+                           std::min(capacity, layer.count - i * capacity), wanted, simulation.options().threads);
     }
 }
 
@@ -166,26 +162,20 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
     identity = std::make_shared<char>();
     layers.resize(scene->systems.size());
 
-    if (const std::string& by = keys.color_by; by == "speed" || by == "age") {
-        std::vector<Particle> particles;
-        add_samples(particles, simulation);
-        std::vector<double> values;
-        for (const Particle& p : particles) values.push_back(by == "age" ? p.age : glm::length(p.velocity));
-        scale_top = steady_scale(scale_top, nearly_largest(values, 0.03));
-    }
+    const Measurements measured = scale.follow(simulation, keys.color_by);
 
     double strain = 0;
     for (std::size_t i = 0; i < layers.size(); ++i) {
         Layer& layer = layers[i];
         Engine& engine = simulation.engine(i);
-        const Painter paint(*this, scene->systems[i]);
+        const Painter paint(*this, scene->systems[i], measured[i].get());
         layer.count = engine.count();
         layer.time = engine.time();
         layer.lines.clear();
         layer.surface.vertices.clear();
         layer.surface.indices.clear();
         layer.sample_stride = 1;
-        pack_particles(layer, simulation, engine, keys, can);
+        pack_particles(layer, simulation, engine, measured[i].get(), keys, can);
 
         const auto topology = engine.topology();
         const std::string body = scene->systems[i].keys().body;
@@ -201,7 +191,7 @@ void Frame::capture(const Simulation& simulation, const View& how, const Trails&
         if (keys.vectors) add_vectors(layer, *this, engine, paint);
     }
     const double drawn_top = strain_top > 0 ? strain_top : 0.1;
-    strain_top = strain > 0 ? steady_scale(drawn_top, strain) : 0;
+    strain_top = strain > 0 ? steady_top(drawn_top, strain) : 0;
     if (strain > 0 && strain_top != drawn_top) capture(simulation, how, trails, can);
 }
 

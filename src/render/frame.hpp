@@ -2,6 +2,7 @@
 
 #include "gpu/block.hpp"
 #include "render/camera.hpp"
+#include "render/color_scale.hpp"
 #include "render/geometry.hpp"
 #include "render/trails.hpp"
 
@@ -28,7 +29,7 @@ struct Frame {
     double dt = 0;
     std::optional<Vec3> pointer;
     std::vector<Layer> layers;
-    double scale_top = 1;                  ///< The speed or age at the top of the colour map.
+    ColorScale scale;
     double strain_top = 0;                 ///< The strain of a fully red spring; 0 if no springs are drawn.
     std::shared_ptr<const void> identity;  ///< New with each capture.
 

@@ -26,6 +26,11 @@ Bounds bounds_around(const std::vector<Particle>& particles, const Simulation& s
     return bounds;
 }
 
+void add_samples(std::vector<Particle>& all, const Simulation& simulation) {
+    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i)
+        std::ranges::copy(few_particles(simulation, i), std::back_inserter(all));
+}
+
 }  // namespace
 
 double nearly_largest(std::vector<double>& values, double share_above) {
@@ -35,12 +40,9 @@ double nearly_largest(std::vector<double>& values, double share_above) {
     return *place;
 }
 
-void add_samples(std::vector<Particle>& all, const Simulation& simulation) {
-    for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
-        Engine& engine = simulation.engine(i);
-        const std::vector<Particle> some = engine.sample(Selection::at_most(2000, engine.slots())).particles;
-        all.insert(all.end(), some.begin(), some.end());
-    }
+std::vector<Particle> few_particles(const Simulation& simulation, std::size_t system) {
+    Engine& engine = simulation.engine(system);
+    return engine.sample(Selection::at_most(2000, engine.slots())).particles;
 }
 
 Bounds bounds_of(const Simulation& simulation, const Trails& trails) {

@@ -6,8 +6,8 @@
 /// Where a scene is, and how far its values reach, judged from samples.
 namespace motes {
 
-/// Appends a few thousand particles of each system.
-void add_samples(std::vector<Particle>& all, const Simulation& simulation);
+/// A few thousand at most.
+std::vector<Particle> few_particles(const Simulation& simulation, std::size_t system);
 /// The value that only this share lies above. Reorders the values.
 double nearly_largest(std::vector<double>& values, double share_above);
 

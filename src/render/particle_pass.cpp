@@ -93,7 +93,7 @@ const gl::Program& ParticlePass::use(const Pass& pass, const std::string& file, 
     program.set("sway", keys.sway);
     program.set("covering", keys.blend == "alpha" ? 1.0 : 0.0);
     program.set("integrator_color", integrator_color(system.integrator, frame.view));
-    program.set("scale_top", frame.scale_top);
+    program.set("scale", glm::vec2(frame.scale.low, frame.scale.high));
     program.set("color_map", std::span(color_map(frame.view)));
     return program;
 }

@@ -150,8 +150,10 @@ void Host::describe(const Request& request, Reply& reply) {
         } else if (before != described_) {
             statuses_[i].backend = "CPU: " + backend_->reason_against(engine.plan());
         }
-        if (before == described_) continue;
+        // These two change in a run, when forces harden.
         statuses_[i].substeps = simulation().substeps(i);
+        statuses_[i].worked_out = simulation().worked_out(i);
+        if (before == described_) continue;
         if (before && i < before->systems.size() && before->systems[i] == systems[i]) continue;
         statuses_[i].notes = systems[i].notes();
     }

@@ -47,6 +47,7 @@ struct Request {
 struct SystemStatus {
     std::string backend;  ///< Where it runs, and why.
     std::size_t substeps = 1;
+    Texts worked_out;
     double stable_step = forever;
     Texts notes;
 };

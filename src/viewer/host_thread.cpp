@@ -48,7 +48,7 @@ void HostThread::perform(const Request& request) {
 
 void HostThread::submit(Request request) {
     busy_ = true;
-    spare_.frame.scale_top = shown_.frame.scale_top;
+    spare_.frame.scale = shown_.frame.scale;
     spare_.frame.strain_top = shown_.frame.strain_top;
     ran_inline_ = host_.needs_context(request);
     if (ran_inline_) return perform(request);

@@ -61,7 +61,7 @@ ImVec2 draw_scale(ImVec2 corner, const char* title, const std::string& low, cons
 
 bool needs_legend(const Frame& frame) {
     for (const System& system : frame.scene->systems) load_letters_of(system.integrator.name);
-    return frame.view.keys().color_by != "particle" || frame.strain_top > 0;
+    return frame.view.keys().color_by == "integrator" || frame.scale.is_in_use() || frame.strain_top > 0;
 }
 
 void draw_legend(const Frame& frame, std::size_t panes, ImVec2 top_left, ImVec2 bottom_right) {
@@ -78,8 +78,8 @@ void draw_legend(const Frame& frame, std::size_t panes, ImVec2 top_left, ImVec2 
         if (i == 0) corner.y = below.y;
     }
     if (by == "integrator" && panes == 1 && !systems.empty()) corner = draw_names(corner, frame, systems);
-    if (by == "speed" || by == "age") {
-        corner = draw_scale(corner, by == "age" ? "age (s)" : "speed (m/s)", "0", fmt::format("{:g}", frame.scale_top),
+    if (const ColorScale& scale = frame.scale; scale.is_in_use()) {
+        corner = draw_scale(corner, scale.title(), fmt::format("{:g}", scale.low), fmt::format("{:g}", scale.high),
                             [&](float share) { return color_at(color_map(frame.view), share); });
     }
     if (frame.strain_top > 0) {

@@ -37,6 +37,7 @@ void draw_systems(UiState& ui) {
         // The reply tells of the run, whose systems may be others.
         if (i < reply.systems.size() && (racing || !application.is_before_edits())) {
             const SystemStatus& status = reply.systems[i];
+            for (const std::string& line : status.worked_out) paragraph(line + ".");
             paragraph(stability_text(status, system.integrator, reply.frame.dt));
             for (const std::string& note : status.notes) paragraph(note + ".", theme::accent);
             if (i + 1 == reply.systems.size() || reply.systems[i + 1].backend != status.backend)
@@ -58,6 +59,8 @@ void draw_view_tab(UiState& ui) {
     edit({"color_by"});
     if (const std::string by = view.keys().color_by; by != "particle")
         edit({by == "integrator" ? "palette" : "color_map"});
+    if (ui.application.reply().frame.scale.is_unmet())
+        paragraph("Only particles with a built-in force between neighbours have that.", theme::accent);
     edit({"vectors", "motion_blur", "look"});
     heading("Integrators");
     draw_systems(ui);
