@@ -6,6 +6,7 @@
 
 #include "engine/given_particles.hpp"
 #include "generators/temperature.hpp"
+#include "model/part_type.hpp"
 #include "motes/limits.hpp"
 #include "particles/storage.hpp"
 #include "platform/abandonment.hpp"
@@ -57,6 +58,7 @@ void Population<T>::add(Births& births, const Plan& plan, int threads) {
         is_listed(run, plan.system())
             ? place_listed(particles, next, plan.system(), run, threads)
             : draw_run(particles, next, plan.system().generators[run.generator], run, threads);
+        impose_mass_and_size(plan.system(), next, run.count);
         warm(particles, next, plan.system(), run, threads);
         next += run.count;
     }
@@ -67,6 +69,16 @@ void Population<T>::add(Births& births, const Plan& plan, int threads) {
     std::ranges::copy(kept_ids, &particles.id[first]);
     start_optional_columns(particles, particles.optional, first);
     pad(particles);
+}
+
+template <class T>
+void Population<T>::impose_mass_and_size(const System& system, std::size_t first, std::size_t count) {
+    for (const Force& force : system.forces) {
+        if (!force->part_type().mass_and_size) continue;
+        const auto [mass, size] = force->part_type().mass_and_size(*force);
+        std::fill_n(particles.mass.data() + first, count, static_cast<T>(mass));
+        std::fill_n(particles.size.data() + first, count, static_cast<T>(size));
+    }
 }
 
 template <class T>

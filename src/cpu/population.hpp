@@ -13,6 +13,8 @@ public:
 
     /// Appends the births in order. Throws RunError.
     void add(Births& births, const Plan& plan, int threads);
+    /// Gives these particles the mass and size that a force such as `liquid` sets, if the system has one.
+    void impose_mass_and_size(const System& system, std::size_t first, std::size_t count);
     /// Removes the dead, and returns the index of the first of them, or the old count.
     std::size_t sweep(double now, int threads);
     /// Gives particles their generators' new indices, and ends the lives of those whose generator is gone.
