@@ -29,11 +29,12 @@ class Ours:
     def run(self, steps: int, threads: int) -> Timing:
         timing = timing_of([BUILD / "motes", "run", self.start, "--steps", steps, "--stats", "--out", self.end],
                            threads)
-        return Timing(timing.figures["cpu_seconds"], timing.hash, timing.figures)
+        work = steps * timing.figures["particles"]
+        return Timing(timing.figures["cpu_seconds"], timing.hash, timing.figures | {"work": work})
 
 
 def against(case: str, ours: Timing, name: str, peer: Timing, target: str) -> None:
-    work = ours.figures["particle_steps"]
+    work = ours.figures["work"]
     row(case, rate(work, ours), f"{name} {rate(work, peer)}", peer.seconds / ours.seconds, target, ours.hash)
 
 
@@ -66,7 +67,7 @@ def melt() -> None:
     against("melt", ours, "GROMACS", gromacs, ">= 1.3")
     against("melt", ours, "LAMMPS", lammps, ">= 4.5")
     threads_row("melt", ours, threaded)
-    work = ours.figures["particle_steps"]
+    work = ours.figures["work"]
     row("melt as a typed pair (ratio of times)", rate(work, as_pair), f"built in {rate(work, ours)}",
         as_pair.seconds / ours.seconds, "<= 2", as_pair.hash)
     temperature, energy = thermodynamics(state_of(built_in.end))

@@ -36,7 +36,7 @@ A {}
 
 
 def program() -> str:
-    found = shutil.which(os.environ.get("PEERS_GMX", "gmx")) or shutil.which(BUILD / "gromacs/bin/gmx")
+    found = shutil.which(os.environ.get("PEERS_GMX", "gmx")) or shutil.which(f"{BUILD}/gromacs/bin/gmx")
     if not found:
         sys.exit("no gmx: put it on the PATH, name it in PEERS_GMX, or let scripts/bench fetch it from conda-forge")
     return os.path.abspath(found)

@@ -30,17 +30,17 @@ CASES: dict[str, tuple[Callable[[int], str], int]] = {
 
 def in_window(scene: str, steps: int) -> Job:
     def job() -> Timing:
+        start = time.perf_counter()
         with Window(scene_file(scene), "--steps", steps, "--speed", 1000) as window:
-            start = time.perf_counter()
             state = window.wait(lambda state: state["step"] == steps)
-            return Timing(state["stepping_seconds"], state["hash"], {"with_drawing": time.perf_counter() - start})
+            return Timing(state["stepping_seconds"], state["hash"], {"in_all": time.perf_counter() - start})
     return job
 
 
 def scaling() -> None:
     print(f"\n### Nanoseconds for a particle-step, on {CORES} threads\n")
-    print("| Case | Particles | Command line | Python | Viewer | With drawing | Peak MB | Bytes a particle |")
-    print("|---" * 8 + "|")
+    print("| Case | Particles | Command line | Python | Viewer | Launch to last frame | Peak bytes a particle |")
+    print("|---" * 7 + "|")
     for name, (scene_of, steps) in CASES.items():
         for size in SIZES:
             if not re.search(os.environ.get("MOTES_CASES", ""), f"{name} {size}"):
@@ -48,9 +48,8 @@ def scaling() -> None:
             scene = scene_of(size)
             command, python, viewer = best(motes(scene, steps), from_python("built_in", scene_file(scene), steps),
                                            in_window(scene, steps))
-            count, peak = command.figures["particles"], command.figures["peak_bytes"]
-            costs = (f"{1e9 * seconds / count / steps:,.0f}" for seconds in
-                     (command.seconds, python.seconds, viewer.seconds, viewer.figures["with_drawing"]))
-            # The whole process counts, which says little of a few particles.
-            each = f"{peak / count:.0f}" if size == SIZES[-1] else ""
-            print(f"| {name} | {count:,} | {' | '.join(costs)} | {peak / 1e6:.0f} | {each} |", flush=True)
+            count = command.figures["particles"]
+            costs = " | ".join(f"{1e9 * timing.seconds / count / steps:,.0f}" for timing in (command, python, viewer))
+            # That of the command line's whole process, which says little of a few particles.
+            peak = f"{command.figures['peak_bytes'] / count:.0f}" if size == SIZES[-1] else ""
+            print(f"| {name} | {count:,} | {costs} | {viewer.figures['in_all']:.2g} s | {peak} |", flush=True)
