@@ -25,7 +25,7 @@ public:
             const double pair_mass = first / (1 + first / second);
             // Few of the fastest meet head on.
             const double kinetic = pair_mass * outlook.speed * outlook.speed / 4;
-            return std::sqrt(pair_mass / potential_->wall_stiffness(first, second, kinetic));
+            return std::sqrt(pair_mass / potential_->wall_stiffness(first, second, kinetic, compiled_->units.length));
         };
         double step = step_for(light, light);
         if (heavy > light) step = std::min({step, step_for(light, heavy), step_for(heavy, heavy)});

@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 5> pair_inputs{"r", "m1", "m2", "q1", "q2"};
 
-// The distances at which a wall is looked for, in m.
-constexpr double innermost = 1e-18;
-constexpr double outermost = 1e24;
-
 /// The nodes of this kind that the formula uses.
 std::vector<Node> leaves_of(const Formulas& formula, Op op) {
     const std::vector<int> uses = formula.graph.uses(formula.roots);
@@ -87,7 +83,7 @@ double PairPotential::misfit(const PairUnits& units) const {
         return number == 0 ? 0 : std::pow(std::log(std::abs(number)), 2);
     };
     double sum = distance_from_1(form.factor / units.length / units.mass) +
-                 distance_from_1(units.length / (cutoff_ < outermost ? cutoff_ : 1));
+                 distance_from_1(units.length / (cutoff_ < forever ? cutoff_ : 1));
     for (const Node& constant : leaves_of(form.formula, Op::constant)) sum += distance_from_1(constant.value);
     return std::isnan(sum) ? forever : sum;
 }
@@ -106,7 +102,7 @@ PairPotential::Compiled PairPotential::compiled(double mass) const {
 
 /// Walks inward until the two turn round. Only a repulsion steeper than that of r^-4 counts as a wall: how near points
 /// come under a gentler one depends on their aim, as it does under gravity.
-double PairPotential::wall_stiffness(double first_mass, double second_mass, double kinetic) const {
+double PairPotential::wall_stiffness(double first_mass, double second_mass, double kinetic, double length) const {
     struct Place {
         double energy;
         double curvature;
@@ -118,10 +114,12 @@ double PairPotential::wall_stiffness(double first_mass, double second_mass, doub
                      values[virial_] < 0 ? -r * r * values[curvature_] / values[virial_] : 0};
     };
     constexpr double steep = 5;
+    // Far from its own scale a formula such as (1 - exp(-r)) / r is all rounding.
+    const double edge = std::min(cutoff_ * (1 - 1e-9), 1e4 * length);
+    const double innermost = 1e-3 * std::min(edge, length);
     // Any well is steep at its bottom, also that of an orbit with a small term in r^-2.
-    if (const double core = at(innermost).steepness; core > 0.5 && core < steep) return 0;
+    if (const double core = at(1e-6 * innermost).steepness; core > 0.5 && core < steep) return 0;
 
-    const double edge = std::min(cutoff_ * (1 - 1e-9), outermost);
     double lowest = forever;
     double turning = forever;  // the energy at which they turn round
     double stiffness = 0;

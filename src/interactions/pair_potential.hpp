@@ -20,7 +20,8 @@ public:
     Compiled compiled(double mass) const;
 
     /// The greatest second derivative, in N/m, on the wall that two meet with this kinetic energy; 0 if there is none.
-    double wall_stiffness(double first_mass, double second_mass, double kinetic) const;
+    /// `length` is the unit that compiled() chose.
+    double wall_stiffness(double first_mass, double second_mass, double kinetic, double length) const;
 
 private:
     NodeId derivative_of(NodeId root);

@@ -81,7 +81,8 @@ TEST(Pair, RandomPotentialsKeepTheirValuesAndSlopes) {
         for (const auto& [name, meaning] : {std::pair{"\\bx\\b", "r"}, {"\\by\\b", "(1 / r)"}, {"\\bz\\b", "(r^2)"}})
             text = std::regex_replace(text, std::regex(name), meaning);
         SCOPED_TRACE(text);
-        const Scene scene = two_apart(0.8, pair(text));
+        Scene scene = two_apart(0.8, pair(text));
+        scene.systems[0].set("substeps", 1);
         const double slope = (at(0.8 + 1e-6).value - at(0.8 - 1e-6).value) / 2e-6;
         EXPECT_NEAR(4 * sampled(scene, Quantity::potential)[0].x, at(0.8).value, 1e-11 * (1 + std::abs(at(0.8).value)));
         EXPECT_VECTOR(2.0 * sampled(scene)[0], slope * slant, 1e-6 * (1 + std::abs(slope)));
@@ -133,7 +134,8 @@ TEST(Pair, NeitherThreadsNorASnapshotChangeABit) {
 
 TEST(Pair, OnlyAWallAsksForSubsteps) {
     EXPECT_EQ(Simulation(crystal(pair(lennard_jones, 2.5, reduced), 1, 1, 2, "float")).substeps(0), 1);
-    for (const char* orbit : {"-m1 * m2 / r", "-1 / r + 1e-6 / r^2", "-1 / sqrt(r^2 + 1e-12)", "1 / r"})
+    for (const char* orbit :
+         {"-m1 * m2 / r", "-1 / r + 1e-6 / r^2", "-1 / sqrt(r^2 + 1e-12)", "1 / r", "(1 - exp(-r)) / r"})
         EXPECT_EQ(Simulation(two_apart(1, pair(orbit))).substeps(0), 1) << orbit;
 
     // Both would pass through each other, or blow up, in whole steps.
@@ -142,6 +144,14 @@ TEST(Pair, OnlyAWallAsksForSubsteps) {
             scene_of("rk4", 0.01, {point(-5.0 * slant, 50.0 * slant), point(5.0 * slant, -50.0 * slant)}, {wall}), 0.3);
         EXPECT_VECTOR(met.particles()[0].velocity, -50.0 * slant, 2);
     }
+}
+
+TEST(Pair, AParameterCanChangeInARun) {
+    const Scene scene = two_apart(5, pair("pull * r", forever, {{"pull", 2}}));
+    Simulation simulation = after(scene, 0.5);
+    edit(simulation, scene, [](Scene& s) { s.systems[0].forces[0]->set("parameters", NamedNumbers{{"pull", -6}}); });
+    simulation.run_until(1);
+    EXPECT_VECTOR(simulation.particles()[0].velocity, -slant, 1e-12);
 }
 
 TEST(Pair, BadInputIsNamed) {
