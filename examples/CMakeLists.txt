@@ -10,8 +10,10 @@ elseif(NOT TARGET motes::motes)
     find_package(motes REQUIRED COMPONENTS viewer)
 endif()
 
-add_executable(no_window no_window.cpp)
-target_link_libraries(no_window PRIVATE motes::motes)
+foreach(example no_window soft_balls)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE motes::motes)
+endforeach()
 
 if(TARGET motes::viewer)
     foreach(example assignment custom_force sketch)

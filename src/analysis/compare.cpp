@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/hardness.hpp"
 #include "analysis/ledger.hpp"
 #include "analysis/sampling.hpp"
 #include "model/part_type.hpp"
@@ -31,7 +32,7 @@ double distance_between(const Simulation& simulation, const Simulation& referenc
     if (!simulation.failures().empty()) return forever;
     Distance distance;
     for (std::size_t i = 0; i < simulation.scene().systems.size(); ++i) {
-        distance.add(simulation.engine(i).sample({}).particles, reference.particles(i));
+        distance.add(simulation.engine(i).sample({}).particles, reference.engine(i));
     }
     return distance.rms();
 }
@@ -61,18 +62,22 @@ double affordable_work(Integrator::Method method) {
     return method == Integrator::Method::as_written ? 1e6 : method == Integrator::Method::implicit ? 2e7 : 1e8;
 }
 
+/// Of a particle that meets its neighbours, in the same evaluations.
+constexpr double meeting_cost = 25;
+
 class Laboratory {
 public:
     Laboratory(Scene scene, const CompareOptions& options) : scene_(std::move(scene)), options_(options) {
         scene_.set("precision", "double");
         end_ = options.until.value_or(scene_.keys().duration);
-        Simulation tight = start_reference(1e-13, 32);
+        allow_for_meetings();
+        Simulation tight = start_reference(1e-13, 32, refinement_);
         begin_ = tight.time();
         first_step_ = tight.steps();
         if (!(end_ > begin_))
             throw InputError(fmt::format("a comparison needs a run longer than 0, but it starts at {} and ends at {}",
                                          begin_, end_));
-        Simulation loose = start_reference(1e-12, 16);
+        Simulation loose = start_reference(1e-12, 16, refinement_ / 2);
         std::vector<Ledger> ledgers(scene_.systems.size());
         references_.push_back(tight);
         for (const int sevenths : checkpoints) {
@@ -95,10 +100,13 @@ public:
         for (std::size_t i = 0; i < scene_.systems.size(); ++i) {
             const auto count = static_cast<double>(tight.particles(i).size());
             const bool all_pairs = std::ranges::any_of(scene_.systems[i].forces, [](const Force& f) {
-                return f->traits().coupled && !f->part_type().about.links_particles;
+                return f->traits().coupled && !f->traits().meets && !f->part_type().about.links_particles;
             });
-            step_cost_ +=
-                50 + count * (all_pairs ? count / 4 : 1) + static_cast<double>(tight.topology(i)->springs.size());
+            step_cost_ += 50 +
+                          count * (all_pairs                           ? count / 4
+                                   : particles_meet(scene_.systems[i]) ? meeting_cost
+                                                                       : 1) +
+                          static_cast<double>(tight.topology(i)->springs.size());
         }
     }
 
@@ -107,12 +115,14 @@ public:
         Comparison row{.name = integrator.name, .integrator = integrator};
         Scene scene = scene_;
         for (System& system : scene.systems) system.integrator = integrator;
+        if (const std::string refusal = refusal_of(scene); !refusal.empty()) {
+            row.error = forever;
+            row.note = refusal;
+            return row;
+        }
         run_as_given(scene, row);
         if (integrator.method == Integrator::Method::adaptive) {
-            for (int digits = 3; digits <= 11; ++digits) {
-                for (System& system : scene.systems) system.set("tolerance", std::pow(10.0, -digits));
-                row.work.push_back(trial(scene, 7));
-            }
+            vary_tolerance(scene, row);
             for (System& system : scene.systems) system.integrator.method = Integrator::Method::fixed_step;
         }
         refine(scene, row);
@@ -125,7 +135,12 @@ public:
         }
         const bool has_contact =
             std::ranges::any_of(scene.systems, [](const System& system) { return !system.colliders.empty(); });
-        if (has_contact && !keeps_order && row.note.empty())
+        if (row.note.empty() && any_meet() && reference_error_ > 1e-3 * extent_)
+            row.note = fmt::format("the reference itself is only good to {:.2g} m; end the comparison sooner",
+                                   reference_error_);
+        if (row.note.empty() && has_raised_substeps_)
+            row.note = "it has more substeps than the scene gives, since those would soften the particles";
+        if ((has_contact || any_meet()) && !keeps_order && row.note.empty())
             row.note = "contact adds an error of its own, which can hide a method's order";
         if (row.work.empty()) row.work = row.convergence;
         return row;
@@ -135,6 +150,47 @@ private:
     double length() const { return end_ - begin_; }
     double time_at(int sevenths) const { return sevenths == 7 ? end_ : begin_ + length() * sevenths / 7; }
     double rounding_after(double steps) const { return 2e-15 * size_ * (50 + std::sqrt(steps)); }
+    bool any_meet() const { return least_substeps_ > 0; }
+    /// Of the trial at this level. Each has twice as many as the last.
+    double steps_at(int level) const {
+        return std::ldexp(any_meet() ? length() / scene_.keys().dt * static_cast<double>(least_substeps_) : 7, level);
+    }
+
+    /// See hardness.hpp. The reference is as fine as a few seconds allow.
+    void allow_for_meetings() {
+        const double dt = scene_.keys().dt;
+        double cost = 0;
+        for (System& system : scene_.systems) {
+            if (!particles_meet(system)) continue;
+            if (is_softened(system, dt)) {
+                system.set("substeps", substeps_for_full_hardness(system, dt));
+                has_raised_substeps_ = true;
+            }
+            least_substeps_ = std::max(least_substeps_, substeps_of_rk4(scene_, system));
+            cost += 500 + meeting_cost * BirthSchedule::steady_population(system, end_);
+        }
+        const auto can_double = [&] {
+            const std::size_t substeps = 2 * refinement_ * least_substeps_;
+            const double work = cost * end_ / dt * static_cast<double>(substeps);
+            return refinement_ < 64 && substeps <= limits::substeps &&
+                   work <= 2 * affordable_work(Integrator::Method::fixed_step);
+        };
+        while (can_double()) refinement_ *= 2;
+    }
+
+    /// Why an integrator cannot follow particles that meet; or empty.
+    static std::string refusal_of(const Scene& scene) {
+        try {
+            for (const System& system : scene.systems) {
+                if (!particles_meet(system)) continue;
+                system.validate();
+                system.substeps(scene);
+            }
+        } catch (const InputError& error) {
+            return error.what();
+        }
+        return "";
+    }
 
     /// The course's emission follows the scene's own dt at every step length, so all runs have the same particles.
     Simulation start(Scene scene) const {
@@ -149,10 +205,10 @@ private:
     }
 
     /// rk45 cannot see the error of a contact, so a system with colliders takes shorter steps too.
-    Simulation start_reference(double tolerance, int substeps_with_contact) const {
-        Scene scene = reference_scene(scene_, tolerance);
+    Simulation start_reference(double tolerance, int substeps_with_contact, std::size_t refinement) const {
+        Scene scene = reference_scene(scene_, tolerance, refinement);
         for (System& system : scene.systems) {
-            if (!system.colliders.empty()) system.set("substeps", substeps_with_contact);
+            if (!system.colliders.empty() && !particles_meet(system)) system.set("substeps", substeps_with_contact);
         }
         return start(std::move(scene));
     }
@@ -191,9 +247,10 @@ private:
         if (energy_scale_ > 0) row.energy_drift = change / energy_scale_;
     }
 
-    Trial trial(Scene scene, double steps) const {
-        scene.set("dt", length() / steps);
-        for (System& system : scene.systems) system.set("substeps", 1);
+    Trial trial(Scene scene, int level) const {
+        const double steps = steps_at(level);
+        if (!any_meet()) scene.set("dt", length() / steps);
+        for (System& system : scene.systems) system.set("substeps", any_meet() ? least_substeps_ << level : 1);
         Simulation simulation = start(std::move(scene));
         const double evaluations_before = total_evaluations(simulation);
         double error = 0;
@@ -204,16 +261,30 @@ private:
         return {length() / steps, error, total_evaluations(simulation) - evaluations_before};
     }
 
+    void vary_tolerance(Scene scene, Comparison& row) const {
+        // Pairs that come and go make each digit dear.
+        const double most_evaluations =
+            any_meet() ? affordable_work(Integrator::Method::adaptive) / meeting_cost : forever;
+        for (int digits = 3; digits <= 11; ++digits) {
+            if ((row.work.empty() ? row.force_evaluations : row.work.back().force_evaluations) > most_evaluations)
+                break;
+            for (System& system : scene.systems) system.set("tolerance", std::pow(10.0, -digits));
+            row.work.push_back(trial(scene, 0));
+        }
+    }
+
     /// Halves the step until the slope of the error settles, or the error meets rounding, or the work grows too great.
     void refine(Scene scene, Comparison& row) const {
         const double affordable = affordable_work(scene.systems.front().integrator.method);
         const double own_steps = length() / scene_.keys().dt;
-        const double most_steps = std::max(std::min(std::max(256 * own_steps, 1e6), affordable / step_cost_), 28.0);
+        const double finest =
+            any_meet() ? steps_at(0) * static_cast<double>(refinement_) / 2 : std::max(256 * own_steps, 1e6);
+        const double most_steps = std::max(std::min(finest, affordable / step_cost_), any_meet() ? 0.0 : 28.0);
         row.exact = true;
         std::vector<double> slopes;  // between successive trials that are neither rounding nor wild
-        for (int level = 0; std::ldexp(7, level) <= most_steps; ++level) {
-            const double steps = std::ldexp(7, level);
-            const Trial now = trial(scene, steps);
+        for (int level = 0; steps_at(level) <= most_steps; ++level) {
+            const double steps = steps_at(level);
+            const Trial now = trial(scene, level);
             const double rounding = rounding_after(steps);
             row.exact &= now.error <= 30 * rounding;
             if (now.error < std::max(10 * extent_, 30 * rounding)) row.convergence.push_back(now);
@@ -248,7 +319,10 @@ private:
     double size_ = 0;    ///< From the origin, which sets the rounding error.
     double extent_ = 0;  ///< Of the motion, wherever it takes place.
     double energy_scale_ = 0;
-    double step_cost_ = 0;  ///< Roughly, in evaluations of a simple force.
+    double step_cost_ = 0;            ///< Roughly, in evaluations of a simple force.
+    std::size_t least_substeps_ = 0;  ///< Of a trial, if any particles meet.
+    std::size_t refinement_ = 2;      ///< The reference then has this many times as many.
+    bool has_raised_substeps_ = false;
 };
 
 }  // namespace

@@ -3,7 +3,25 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "analysis/hardness.hpp"
+#include "interactions/periodic_box.hpp"
+
 namespace motes {
+namespace {
+
+/// Whether it makes no difference to the system's forces that a particle comes back on the other side.
+bool is_seamlessly_periodic(const Plan& plan) {
+    const auto wraps = [](const Constraint& constraint) {
+        return static_cast<bool>(constraint.part_type().periodic_box);
+    };
+    const auto reaches_through = [](const PreparedForce& term) {
+        return term.traits.meets || term.force->part_type().about.links_particles;
+    };
+    return plan.traits.meets && std::ranges::all_of(plan.system().constraints, wraps) &&
+           std::ranges::all_of(plan.forces(), reaches_through);
+}
+
+}  // namespace
 
 Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), momentum(plan.traits.internal) {
     std::optional<Vec3> common_center;
@@ -12,6 +30,7 @@ Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), 
         certain &= is_built_in(*term.force) && !type.about.typed_formulas;
         if (term.traits.reads_position && term.traits.dissipates && !term.traits.has_potential)
             without_potential = term.force->type();
+        may_rub |= term.traits.meets && term.traits.dissipates;
         if (term.traits.internal) continue;
         if (type.pivot && !common_center) common_center = type.pivot(*term.force);
         angular_momentum &= type.pivot && common_center == type.pivot(*term.force);
@@ -22,8 +41,11 @@ Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), 
         const auto contact = collider.keys<ContactKeys>();
         energy &= contact.kill || (contact.restitution == 1 && contact.friction == 0);
     }
-    energy &= system.constraints.empty();
-    if (plan.has_pins || !system.colliders.empty() || !system.constraints.empty()) momentum = angular_momentum = false;
+    if (!system.constraints.empty() && !is_seamlessly_periodic(plan)) energy = momentum = false;
+    if (plan.has_pins || !system.colliders.empty()) momentum = angular_momentum = false;
+    angular_momentum &= system.constraints.empty();
+    may_rub &= angular_momentum;
+    angular_momentum &= !may_rub;
 }
 
 auto Ledger::merged(const Entries& entries) -> Entries::value_type {
@@ -94,21 +116,29 @@ void Distance::add(const Vec3& gap) {
     ++count;
 }
 
-void Distance::add(const std::vector<Particle>& particles, const ParticleView& reference) {
+void Distance::add(const std::vector<Particle>& particles, Engine& reference) {
+    const ParticleView others = reference.particles();
+    const PeriodicBox box = periodic_box_of(reference.plan().system());
     for (const Particle& particle : particles) {
-        const std::size_t index = reference.find(particle.id);
-        if (index < reference.size()) add(particle.position - reference[index].position);
+        const std::size_t index = others.find(particle.id);
+        if (index < others.size()) add(box.shortest(particle.position - others[index].position, 2 * particle.size));
     }
 }
 
 double Distance::rms() const { return count > 0 ? std::sqrt(sum_of_squares / static_cast<double>(count)) : 0; }
 
-Scene reference_scene(Scene scene, double tolerance) {
+std::size_t substeps_of_rk4(const Scene& scene, System system) {
+    system.integrator = Integrator::named("rk4");
+    return std::max(system.substeps(scene), substeps_for_full_hardness(system, scene.keys().dt));
+}
+
+Scene reference_scene(Scene scene, double tolerance, std::size_t refinement) {
     scene.set("precision", "double");
     for (System& system : scene.systems) {
-        system.integrator = Integrator::named("rk45");
+        const bool meet = particles_meet(system);
+        system.set("substeps", meet ? std::min(refinement * substeps_of_rk4(scene, system), limits::substeps) : 1);
+        system.integrator = Integrator::named(meet ? "rk4" : "rk45");
         system.set("tolerance", tolerance);
-        system.set("substeps", 1);
         system.set("conserve_energy", false);
     }
     return scene;

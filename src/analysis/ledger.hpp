@@ -12,6 +12,7 @@ struct Conservation {
     Vec3 center{0};  ///< That angular momentum is taken about.
     /// Whether a quantity that is not marked as kept is known to change. A typed or coded force may keep it unseen.
     bool certain = true;
+    bool may_rub = false;           ///< Friction between particles, which do not spin, would take angular momentum.
     std::string without_potential;  ///< A force of position whose work the energy leaves out, if there is one.
 
     explicit Conservation(const Plan& plan);
@@ -57,12 +58,15 @@ struct Distance {
     std::size_t count = 0;
 
     void add(const Vec3& gap);
-    /// Over the ids that both have.
-    void add(const std::vector<Particle>& particles, const ParticleView& reference);
+    /// Over the ids that both have, the shortest way through the periodic box.
+    void add(const std::vector<Particle>& particles, Engine& reference);
     double rms() const;
 };
 
-/// The scene in double under rk45.
-Scene reference_scene(Scene scene, double tolerance);
+/// The substeps in which rk4 follows a system whose particles meet, at their full hardness.
+std::size_t substeps_of_rk4(const Scene& scene, System system);
+/// The scene in double under rk45. That would crawl through every pair that comes or goes, so where particles meet it
+/// is rk4, in `refinement` times those substeps.
+Scene reference_scene(Scene scene, double tolerance, std::size_t refinement);
 
 }  // namespace motes

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "analysis/hardness.hpp"
 #include "analysis/sampling.hpp"
 #include "engine/history.hpp"
 #include "platform/pace.hpp"
@@ -17,12 +18,15 @@ constexpr std::size_t sample_size = 128;
 constexpr std::size_t most_series = 12;
 constexpr std::size_t most_points = 600;
 
-/// A large system that cannot be sampled would make the reference far slower than the run that it measures.
-bool has_live_reference(const System& system, const Scene& scene) {
+/// Why a system has no live reference; or empty.
+std::string reason_against_reference(const System& system, const Scene& scene) {
+    // A large system that cannot be sampled would make the reference far slower than the run that it measures.
     const double duration = scene.keys().duration;
     const double limit = combined_traits(forces_of(system)).coupled ? 300 : 5000;
-    return sample_of(system, sample_size, duration).stride > 1 ||
-           BirthSchedule::steady_population(system, duration) <= limit;
+    if (sample_of(system, sample_size, duration).stride == 1 &&
+        BirthSchedule::steady_population(system, duration) > limit)
+        return "too many linked particles: use Compare";
+    return is_softened(system, scene.keys().dt) ? "so few substeps soften the particles: use Compare" : "";
 }
 
 template <class Items>
@@ -42,6 +46,7 @@ Monitor::Monitor(std::size_t runners)
 
 void Monitor::label(const Simulation& simulation, std::size_t systems) {
     labelled_ = simulation.shared_scene();
+    has_reference_.resize(systems);
     for (Plot& plot : plots_) {
         plot.series.resize(systems);
         plot.remark.clear();
@@ -64,7 +69,10 @@ void Monitor::label(const Simulation& simulation, std::size_t systems) {
         }
         if (!kept.without_potential.empty())
             plots_[energy].remark = fmt::format("leaves out '{}', which gives no potential", kept.without_potential);
-        if (!has_live_reference(system, *labelled_)) plots_[error].remark = "too many linked particles: use Compare";
+        if (kept.may_rub) plots_[angular_momentum].remark = "not conserved if particles rub, since they do not spin";
+        const std::string reason = reason_against_reference(system, *labelled_);
+        has_reference_[i] = reason.empty();
+        if (!reason.empty()) plots_[error].remark = reason;
     }
 }
 
@@ -121,7 +129,7 @@ void Monitor::look(const Timeline& timeline, const std::optional<Pick>& pick, in
         Waiting& waiting = waiting_.emplace_back(Waiting{now.step, now.time, simulation.history().applied(), {}});
         for (std::size_t i = 0; i < systems; ++i) {
             const System& system = simulation.scene().systems[i];
-            const bool referenced = has_live_reference(system, simulation.scene()) && !simulation.engine(i).failure();
+            const bool referenced = has_reference_[i] && !simulation.engine(i).failure();
             const Selection selection = referenced ? sample_of(system, sample_size, simulation.scene().keys().duration)
                                                    : Selection::at_most(sample_size, simulation.engine(i).slots());
             waiting.samples.push_back(ledgers_[i].look(simulation.engine(i), selection));
@@ -150,9 +158,9 @@ std::shared_ptr<const Scene> Monitor::to_reference(const Scene& scene) const {
     Scene reference = scene;
     reference.systems.resize(std::min(scene.systems.size() / runners_, most_series));
     for (System& system : reference.systems) {
-        if (!has_live_reference(system, scene)) system = System();
+        if (!reason_against_reference(system, scene).empty()) system = System();
     }
-    return std::make_shared<Scene>(reference_scene(std::move(reference), 1e-12));
+    return std::make_shared<Scene>(reference_scene(std::move(reference), 1e-12, 4));
 }
 
 void Monitor::start_reference(const History& history) {
@@ -201,7 +209,7 @@ void Monitor::catch_up(const Timeline& timeline, double seconds) {
         for (std::size_t i = 0; i < waiting.samples.size() && originals > 0; ++i) {
             Distance distance;
             if (!reference_->engine(i % originals).failure())
-                distance.add(waiting.samples[i], reference_->engine(i % originals).particles());
+                distance.add(waiting.samples[i], reference_->engine(i % originals));
             if (distance.count > 0) plots_[error].series[i].points.emplace_back(waiting.time, distance.rms());
         }
         waiting_.pop_front();

@@ -58,6 +58,7 @@ private:
     std::vector<Look> looks_;
     std::int64_t interval_ = 1;
     std::shared_ptr<const Scene> labelled_;
+    std::vector<bool> has_reference_;  ///< For each of its systems.
     std::optional<Pick> pick_;
     int axis_ = 0;
     double pick_time_ = -1;

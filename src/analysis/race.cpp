@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "analysis/hardness.hpp"
 #include "integrators/roster.hpp"
 #include "motes/limits.hpp"
 
@@ -36,11 +37,14 @@ Scene Race::applied_to(Scene scene) const {
         }
         // Unless a number is given, the most demanding runner sets the work for all.
         std::size_t multiple = 1;
+        const std::size_t for_hardness = substeps_for_full_hardness(originals[i], scene.keys().dt);
         for (const System* system : fixed) {
             const std::size_t needed = system->substeps(scene);
-            const std::size_t enough = (needed * system->evaluations_per_step() + work - 1) / work;
+            const auto multiple_for = [&](std::size_t substeps) {
+                return std::min((substeps * system->evaluations_per_step() + work - 1) / work, limits::substeps / work);
+            };
             const bool given = system->keys().substeps.get_if<double>() != nullptr;
-            multiple = std::max(multiple, given ? needed : std::min(enough, limits::substeps / work));
+            multiple = std::max({multiple, given ? needed : multiple_for(needed), multiple_for(for_hardness)});
         }
         for (System* system : fixed) system->set("substeps", multiple * work / system->evaluations_per_step());
     }

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "contact/solid.hpp"
 #include "engine/engine.hpp"
 #include "forces/force_types.hpp"
+#include "generators/bodies.hpp"
 
 namespace motes {
 namespace {
+
+constexpr std::size_t most_tried = 200;  // particles of a system
 
 Bounds bounds_around(const std::vector<Particle>& particles, const Simulation& simulation) {
     Bounds bounds;
@@ -24,6 +28,29 @@ Bounds bounds_around(const std::vector<Particle>& particles, const Simulation& s
         }
     }
     return bounds;
+}
+
+/// A crowd that meets is too dear for a trial. A few of its particles that pass through each other go to much the same
+/// places, except that they do not spread.
+void thin_out(System& crowd) {
+    std::erase_if(crowd.forces, [](const Force& force) { return force->traits().coupled; });
+    for (Generator& generator : crowd.generators) generator = few_of(generator, most_tried / crowd.generators.size());
+    crowd.set("substeps", 1);
+}
+
+/// A crowd spreads over the floor of its container, unless that is a far larger room.
+void add_containers(Bounds& bounds, const System& crowd) {
+    for (const Collider& collider : crowd.colliders) {
+        const Solid solid = solid_of(collider);
+        Vec3 half(solid.radius);
+        for (int axis = 0; axis < 3 && solid.kind != Solid::sphere; ++axis)
+            half += glm::abs(solid.axes[axis]) * solid.half()[axis];
+        if (!solid.hollow || solid.kind == Solid::plane ||
+            glm::length(half) > 4 * glm::distance(bounds.low, bounds.high))
+            continue;
+        bounds.add(solid.center - half);
+        bounds.add(solid.center + half);
+    }
 }
 
 void add_samples(std::vector<Particle>& all, const Simulation& simulation) {
@@ -65,21 +92,35 @@ Camera first_camera(const Simulation& simulation) {
     // The trial takes a few independent particles of a few systems, for a bounded amount of work.
     const double duration = scene.keys().duration;
     Scene light = scene;
+    const auto is_crowd = [&](const System& system) {
+        return combined_traits(system.forces).meets && BirthSchedule::steady_population(system, duration) > most_tried;
+    };
     std::erase_if(light.systems, [&](const System& system) {
         const bool custom = std::ranges::any_of(system.forces, [](const Force& f) { return !is_built_in(*f); });
-        return custom || BirthSchedule::steady_population(system, duration) >
-                             (sample_of(system, 200, duration).stride > 1 ? 1e7 : 200);
+        const double most = sample_of(system, most_tried, duration).stride > 1 ? 1e7 : most_tried;
+        return custom || (!is_crowd(system) && BirthSchedule::steady_population(system, duration) > most);
     });
     light.systems.resize(std::min<std::size_t>(light.systems.size(), 16));
-    Simulation trial(light, {.threads = 1, .sample_size = 200});
+    for (System& system : light.systems) {
+        if (is_crowd(system) && !system.colliders.empty()) thin_out(system);
+    }
+    std::erase_if(light.systems, is_crowd);
+    Simulation trial(light, {.threads = 1, .sample_size = most_tried});
     double work = 0;
-    for (std::size_t i = 0; i < light.systems.size(); ++i) work += static_cast<double>(trial.substeps(i));
+    for (std::size_t i = 0; i < light.systems.size(); ++i) {
+        const double crowding = std::max(static_cast<double>(trial.engine(i).slots()) / (4 * most_tried), 1.0);
+        work += static_cast<double>(trial.substeps(i)) * crowding;
+    }
     const double steps = std::min(std::min(duration, 4.0) / trial.dt(), 5000 / std::max(work, 1.0));
     for (int look = 0; look < 20; ++look) {
         trial.step(static_cast<std::int64_t>(std::ceil(steps / 20)));
         add_samples(particles, trial);
     }
-    camera.fit(bounds_around(particles, simulation));
+    Bounds bounds = bounds_around(particles, simulation);
+    for (const System& system : scene.systems) {
+        if (is_crowd(system) && !bounds.empty()) add_containers(bounds, system);
+    }
+    camera.fit(bounds);
     return camera;
 }
 
