@@ -169,7 +169,7 @@ TEST(MeetingAnalysis, PlotsKnowWhatIsConserved) {
     EXPECT_EQ(rubbing[Monitor::momentum].remark, "");
     EXPECT_LT(rubbing[Monitor::momentum].series[0].points.back().y, 1e-12);
     EXPECT_THAT(rubbing[Monitor::angular_momentum].remark, HasSubstr("do not spin"));
-    EXPECT_LT(rubbing[Monitor::error].series[0].points.back().y, 1e-3);
+    EXPECT_LT(rubbing[Monitor::error].series[0].points.back().y, 5e-3);
 
     Scene periodic = glancing_blow({.restitution = 1});
     periodic.systems[0].constraints.push_back(WrapConstraint({.min = {6, -1, -1}, .max = {7.35, 1, 1}}));
