@@ -100,7 +100,7 @@ PairPotential::Compiled PairPotential::compiled(double mass) const {
     return {best, ready_to_run({graph_, energy_, best}), ready_to_run({graph_, virial_, best})};
 }
 
-/// Walks inward until the two turn round. Only a repulsion steeper than that of r^-4 counts as a wall: how near points
+/// Walks inward until the two turn round. A wall begins where a repulsion is steeper than that of r^-4: how near points
 /// come under a gentler one depends on their aim, as it does under gravity.
 double PairPotential::wall_stiffness(double first_mass, double second_mass, double kinetic, double length) const {
     struct Place {
@@ -132,7 +132,8 @@ double PairPotential::wall_stiffness(double first_mass, double second_mass, doub
             continue;
         }
         // Where the wall begins many may rest on it at once, and shake twice as fast as two.
-        if (place.steepness > steep) stiffness = std::max(stiffness, place.curvature * (stiffness == 0 ? 4 : 1));
+        if (stiffness == 0 && place.steepness > steep) stiffness = 4 * place.curvature;
+        if (stiffness > 0 && place.steepness > 0) stiffness = std::max(stiffness, place.curvature);
         if (place.energy > turning) break;
         if (!(place.energy < lowest)) continue;
         lowest = place.energy;

@@ -138,8 +138,9 @@ TEST(Pair, OnlyAWallAsksForSubsteps) {
          {"-m1 * m2 / r", "-1 / r + 1e-6 / r^2", "-1 / sqrt(r^2 + 1e-12)", "1 / r", "(1 - exp(-r)) / r"})
         EXPECT_EQ(Simulation(two_apart(1, pair(orbit))).substeps(0), 1) << orbit;
 
-    // Both would pass through each other, or blow up, in whole steps.
-    for (const Force& wall : {pair(lennard_jones, forever, reduced), pair("1e6 * max(0, 1 - r)^2")}) {
+    // They would pass through each other, or blow up, in whole steps.
+    for (const Force& wall :
+         {pair(lennard_jones, forever, reduced), pair("1e6 * max(0, 1 - r)^2"), pair("100 * (1 - exp(3 - 3 * r))^2")}) {
         const Simulation met = after(
             scene_of("rk4", 0.01, {point(-5.0 * slant, 50.0 * slant), point(5.0 * slant, -50.0 * slant)}, {wall}), 0.3);
         EXPECT_VECTOR(met.particles()[0].velocity, -50.0 * slant, 2);
