@@ -1,6 +1,7 @@
 #include "interactions/balls.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace motes {
 namespace {
@@ -22,14 +23,16 @@ template <class T>
 void Balls<T>::inherit(const Balls& other) {
     anchors_ = PairMemory<T>(other.anchors_, other.near_.blocks(), other.grown_.count());
     grown_ = other.grown_;
+    last_overlaps_ = other.last_overlaps_;
     mobilities_ = other.mobilities_;
     hardness_ = accepted_hardness_ = other.accepted_hardness_;
 }
 
 template <class T>
-void Balls<T>::attach(const Particles<T>& particles) {
+void Balls<T>::attach(const Particles<T>& particles, bool may_grow) {
     anchors_.file(near_.blocks(), grown_.count(), 1);
     anchors_.renumber(grown_.follow(particles), particles.count);
+    may_grow ? void(last_overlaps_.follow(particles)) : void(last_overlaps_ = {});
     near_.forget();
     wide_.forget();
     all_grown_ = false;
@@ -51,43 +54,86 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growt
     const bool advances = query.quantity == Quantity::acceleration && std::exchange(is_on_path_, false);
     const auto file = [&] { anchors_.file(near_.blocks(), tile.count, query.threads); };
     near_.update(tile, touching, query.threads, std::cref(file));
-    const bool grows = growth.rate > 0 && (!all_grown_ || law.omega_squared > hardness_);
-    if (grows) fit_radii(query, law);
-    const T* radii = grows ? radii_.data() : tile.size;
-    if (query.quantity == Quantity::surroundings) return measure(query, law, radii);
+    is_fitted_ = false;
+    if (growth.rate > 0 && (!all_grown_ || law.omega_squared > hardness_)) {
+        recall_shares(law.omega_squared > hardness_);
+        fit_radii(query, law);
+    }
+    if (query.quantity == Quantity::surroundings) return measure(query, law);
 
     law.pass = query.quantity == Quantity::potential ? ContactLaw::Pass::potential : ContactLaw::Pass::acceleration;
+    const auto& [x, y, z] = query.result;
+    if (!advances || growth.rate == 0) return sum(query, law, advances, {x, y, z}, query.add);
+
     overlaps_.resize(padded<T>(tile.count));
+    T* overlaps = overlaps_.data();
+    sum(query, law, true, {nullptr, nullptr, nullptr, overlaps}, false);
+    if (mark_jumps(tile, law, growth)) {
+        fit_radii(query, law);
+        sum(query, law, true, {nullptr, nullptr, nullptr, overlaps}, false);
+    }
+    near_.collect({x, y, z}, query.add, query.threads);
+    std::copy_n(overlaps, tile.count, last_overlaps_.latest());
+    deepest_ = std::max(deepest_, kernels<T>().largest(tile.count, {overlaps, overlaps, overlaps}));
+    if (is_fitted_) grow(growth);
+    hardness_ = law.omega_squared;
+}
+
+template <class T>
+void Balls<T>::sum(const Query<T>& query, const ContactLaw& law, bool advances, std::initializer_list<T*> sums,
+                   bool add) {
     if (advances && law.friction > 0 && near_.is_finite()) anchors_.begin_writing(near_.blocks().size(), query.threads);
-    const auto& [x, v, result] = std::tie(tile.position, tile.velocity, query.result);
-    near_.sum({x.x, x.y, x.z, radii, v.x, v.y, v.z, mobilities_.data()},
-              {result.x, result.y, result.z, overlaps_.data()}, query.add, query.threads,
-              [&](PairPass<T>& pass, std::size_t block, std::size_t share) {
+    const auto& [x, v] = std::tie(query.tile.position, query.tile.velocity);
+    near_.sum({x.x, x.y, x.z, is_fitted_ ? radii_.data() : query.tile.size, v.x, v.y, v.z, mobilities_.data()}, sums,
+              add, query.threads, [&](PairPass<T>& pass, std::size_t block, std::size_t share) {
                   anchors_.recall_in(pass, block, share, [&] { kernels<T>().balls(pass, law); });
               });
     anchors_.finish();
-    if (!advances) return;
-    const T* overlaps = overlaps_.data();
-    if (growth.rate > 0)
-        deepest_ = std::max(deepest_, kernels<T>().largest(tile.count, {overlaps, overlaps, overlaps}));
-    if (grows) grow(growth);
-    hardness_ = law.omega_squared;
+}
+
+/// Into `shares_`, where those to be fitted anew are negative.
+template <class T>
+void Balls<T>::recall_shares(bool all_anew) {
+    shares_.resize(mobilities_.size());
+    const T* grown = grown_.values();
+    const T sign = all_anew ? -1 : 1;
+    for (std::size_t i = 0; i < shares_.size(); ++i) shares_[i] = std::isnan(grown[i]) ? -1 : sign * grown[i];
+}
+
+/// A collider, a constraint or a command can put a ball down anywhere. That shows as an overlap that has grown faster
+/// than any ball moves. Returns whether there is one.
+template <class T>
+bool Balls<T>::mark_jumps(const Tile<T>& tile, const ContactLaw& law, const Growth& growth) {
+    const T* now = overlaps_.data();
+    const T* before = last_overlaps_.values();
+    const auto count_above = [&](T jump) {
+        std::uint32_t count = 0;
+        for (std::size_t i = 0; i < tile.count; ++i) count += now[i] - before[i] > jump ? 1 : 0;
+        return count;
+    };
+    if (count_above(static_cast<T>(growth.pressed)) == 0) return false;
+    const double closing = 2 * std::numbers::sqrt3 * kernels<T>().largest(tile.count, tile.velocity);
+    const auto jump = static_cast<T>(growth.pressed + closing * law.h / law.smallest);
+    if (count_above(jump) == 0) return false;
+    if (!is_fitted_) recall_shares(false);
+    for (std::size_t i = 0; i < tile.count; ++i) {
+        if (now[i] - before[i] > jump) shares_[i] = -std::abs(shares_[i]);
+    }
+    return true;
 }
 
 /// Leaves in `shares_` what each can use now, and in `radii_` what that makes.
 template <class T>
-void Balls<T>::fit_radii(const Query<T>& query, const ContactLaw& law) {
+void Balls<T>::fit_radii(const Query<T>& query, ContactLaw law) {
     const Tile<T>& tile = query.tile;
-    for (Column<T>* column : {&radii_, &shares_, &gaps_}) column->resize(padded<T>(tile.count));
-    const T* grown = grown_.values();
-    const T sign = law.omega_squared > hardness_ ? -1 : 1;
-    for (std::size_t i = 0; i < shares_.size(); ++i) shares_[i] = std::isnan(grown[i]) ? -1 : sign * grown[i];
-    ContactLaw looking = law;
-    looking.pass = ContactLaw::Pass::room;
+    is_fitted_ = true;
+    radii_.resize(shares_.size());
+    gaps_.resize(shares_.size());
+    law.pass = ContactLaw::Pass::room;
     T* clear = radii_.data();
     const auto& [x, y, z] = tile.position;
     near_.sum({x, y, z, tile.size, shares_.data()}, {clear, gaps_.data()}, false, query.threads,
-              [&](const PairPass<T>& pass, auto...) { kernels<T>().balls(pass, looking); });
+              [&](const PairPass<T>& pass, auto...) { kernels<T>().balls(pass, law); });
     for (std::size_t i = 0; i < shares_.size(); ++i) {
         // Half of a gap is the neighbour's.
         const T freely = std::abs(shares_[i]) + (gaps_[i] > 0 ? gaps_[i] / (2 * tile.size[i]) : 0);
@@ -112,16 +158,15 @@ void Balls<T>::grow(const Growth& growth) {
 }
 
 template <class T>
-void Balls<T>::measure(const Query<T>& query, ContactLaw law, const T* radii) {
+void Balls<T>::measure(const Query<T>& query, ContactLaw law) {
     const Tile<T>& tile = query.tile;
-    const auto& [x, v, result] = std::tie(tile.position, tile.velocity, query.result);
-    const auto kernel = [&](const PairPass<T>& pass, auto...) { kernels<T>().balls(pass, law); };
+    const auto& [x, result] = std::tie(tile.position, query.result);
     law.pass = ContactLaw::Pass::virial;
-    near_.sum({x.x, x.y, x.z, radii, v.x, v.y, v.z, mobilities_.data()}, {result.y, result.z}, false, query.threads,
-              kernel);
+    sum(query, law, false, {result.y, result.z}, false);
     law.pass = ContactLaw::Pass::density;
     wide_.update(tile, {.sizes = ContactLaw::spread, .may_overreach = true}, query.threads);
-    wide_.sum({x.x, x.y, x.z, tile.size, tile.mass}, {result.x}, false, query.threads, kernel);
+    wide_.sum({x.x, x.y, x.z, tile.size, tile.mass}, {result.x}, false, query.threads,
+              [&](const PairPass<T>& pass, auto...) { kernels<T>().balls(pass, law); });
     for (std::size_t i = 0; i < tile.count; ++i) result.y[i] *= result.x[i] / 6;
 }
 
@@ -129,6 +174,7 @@ template <class T>
 void Balls<T>::end_step(bool accepted) {
     anchors_.end_step(accepted);
     grown_.end_step(accepted);
+    last_overlaps_.end_step(accepted);
     all_grown_ &= accepted;
     near_.born = std::numeric_limits<std::size_t>::max();
     is_on_path_ = false;
@@ -140,6 +186,7 @@ template <class T>
 void Balls<T>::walk(Archive& archive) {
     archive(accepted_hardness_);
     hardness_ = accepted_hardness_;
+    last_overlaps_.walk(archive);
     grown_.walk(archive);
     const auto is_share = [](T share) { return !(share < 0 || share > 1); };
     archive.require(std::all_of(grown_.values(), grown_.values() + grown_.count(), is_share), "ball");

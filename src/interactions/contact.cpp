@@ -63,7 +63,7 @@ public:
 
     std::uint64_t attach(const ParticleView& view, FirstIds /*first_ids*/) override {
         view.visit([&]<class T>(const Particles<T>& particles) {
-            std::get<Balls<T>>(balls_).attach(particles);
+            std::get<Balls<T>>(balls_).attach(particles, law_.stiffness == 0);
             // What a run knew before its precision changed is of no more use.
             using Other = Balls<std::conditional_t<std::is_same_v<T, float>, double, float>>;
             std::get<Other>(balls_).inherit(Other(Vec3(0)));

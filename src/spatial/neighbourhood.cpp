@@ -71,16 +71,17 @@ PairPass<T> Neighbourhood<T>::pass_for(std::size_t index, std::size_t share, std
 }
 
 template <class T>
-void Neighbourhood<T>::collect(std::span<T* const> sums, bool add, int threads) {
+void Neighbourhood<T>::collect(std::initializer_list<T*> sums, bool add, int threads) {
+    if (!is_finite_) {
+        for (std::size_t i = add ? 3 : 0; i < sums.size(); ++i) {
+            if (T* column = std::data(sums)[i]) std::fill_n(column, padded<T>(count_), 0);
+        }
+        return;
+    }
     const Planes<T> planes = planes_in(sums_, most_sums, search_.slot_count());
     parallel_chunks(padded<T>(count_), chunk_size, threads, [&](std::size_t first, std::size_t count) {
         kernel_.from_pieces(planes, search_.slots(), first, count, sums, add);
     });
-}
-
-template <class T>
-void Neighbourhood<T>::clear(std::span<T* const> sums, bool add) const {
-    for (std::size_t i = add ? 3 : 0; i < sums.size(); ++i) std::fill_n(sums[i], padded<T>(count_), 0);
 }
 
 template <class T>

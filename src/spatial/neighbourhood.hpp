@@ -43,14 +43,16 @@ public:
     template <class Kernel>
     void sum(std::initializer_list<const T*> values, std::initializer_list<T*> sums, bool add, int threads,
              const Kernel& kernel) {
-        if (!is_finite_) return clear(sums, add);
-        const std::size_t shares = share_out(values, threads);
+        const std::size_t shares = is_finite_ ? share_out(values, threads) : 0;
         for_each_block(shares, threads, [&](std::size_t block, std::size_t share) {
             PairPass<T> pass = pass_for(block, share, values.size());
             kernel(pass, block, share);
         });
         collect(sums, add, threads);
     }
+
+    /// Hands out the last sums again. A column that is null is left out.
+    void collect(std::initializer_list<T*> sums, bool add, int threads);
 
     /// Calls visit(a particle's index, a span of the indices of all in its reach and some beyond, rising), from several
     /// threads at once.
@@ -96,8 +98,6 @@ private:
     }
     std::size_t share_out(std::span<const T* const> values, int threads);
     PairPass<T> pass_for(std::size_t block, std::size_t share, std::size_t values);
-    void collect(std::span<T* const> sums, bool add, int threads);
-    void clear(std::span<T* const> sums, bool add) const;
     std::span<const std::uint32_t> list_of(const Block& block, std::size_t member,
                                            std::vector<std::uint32_t>& list) const;
 

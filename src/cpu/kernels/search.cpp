@@ -92,6 +92,12 @@ void sift_in(const Region<T>& from, std::span<const Cut<T>> cuts, Region<T>& to)
     const Spheres<T> out = to.spheres;
     const Bounds<T> box = to.bounds;
     const auto periods = periods_of(from.sides);
+    // A box that is wider than the period holds an image of everything. The one nearest to 0 is the least rounded.
+    std::array<T, 3> middle;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const T half = std::min(box.high[axis] / 2 - box.low[axis] / 2, from.sides[axis] / 2);
+        middle[axis] = std::min(std::max(T(0), box.low[axis] + half), box.high[axis] - half);
+    }
     Extremes<T> extremes;
     Batch<T> largest(0);
     std::size_t kept = 0;
@@ -102,8 +108,7 @@ void sift_in(const Region<T>& from, std::span<const Cut<T>> cuts, Region<T>& to)
 #pragma GCC unroll 3
         for (std::size_t axis = 0; axis < 3; ++axis) {
             Batch<T>& x = sphere[axis] = load(in.axes[axis], i);
-            if constexpr (periodic)
-                x = fnma(periods[axis].turns(x - (box.low[axis] / 2 + box.high[axis] / 2)), periods[axis].side, x);
+            if constexpr (periodic) x = fnma(periods[axis].turns(x - middle[axis]), periods[axis].side, x);
             const Batch<T> gap = x - min(max(x, Batch<T>(box.low[axis])), Batch<T>(box.high[axis]));
             square = fma(gap, gap, square);
         }
@@ -256,7 +261,7 @@ MOTES_KERNEL void from_pieces(const Planes<T>& planes, const std::uint32_t* slot
                 load_pieces<T>([&](std::size_t lane) { return plane + std::size_t{slots[i + lane]} * piece_size<T>; });
 #pragma GCC unroll 4
             for (std::size_t k = 0; k < piece_size<T>; ++k) {
-                if (value + k >= columns.size()) break;
+                if (value + k >= columns.size() || columns[value + k] == nullptr) continue;
                 // The fourth is no part of an acceleration.
                 store(columns[value + k], i, add && value + k < 3 ? load(columns[value + k], i) + sums[k] : sums[k]);
             }
