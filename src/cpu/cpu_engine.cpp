@@ -253,6 +253,7 @@ private:
             if (i < particles.count && (particles.style[i] & style_pinned) != 0)
                 particles.velocity.data().set(i, Vec3(0));
         }
+        population_.impose_mass_and_size(plan_->system(), 0, particles.count);
         may_hold_mortals_ |= plan_->mortal;
         if (renumbered || births_.count > 0) {
             interactions_.note_change_from(0);

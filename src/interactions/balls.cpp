@@ -55,7 +55,7 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growt
     const auto file = [&] { anchors_.file(near_.blocks(), tile.count, query.threads); };
     near_.update(tile, touching, query.threads, std::cref(file));
     is_fitted_ = false;
-    if (growth.rate > 0 && (!all_grown_ || law.omega_squared > hardness_)) {
+    if (growth.step > 0 && (!all_grown_ || law.omega_squared > hardness_)) {
         recall_shares(law.omega_squared > hardness_);
         fit_radii(query, law);
     }
@@ -63,7 +63,7 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growt
 
     law.pass = query.quantity == Quantity::potential ? ContactLaw::Pass::potential : ContactLaw::Pass::acceleration;
     const auto& [x, y, z] = query.result;
-    if (!advances || growth.rate == 0) return sum(query, law, advances, {x, y, z}, query.add);
+    if (!advances || growth.step == 0) return sum(query, law, advances, {x, y, z}, query.add);
 
     overlaps_.resize(padded<T>(tile.count));
     T* overlaps = overlaps_.data();
@@ -73,9 +73,9 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growt
         sum(query, law, true, {nullptr, nullptr, nullptr, overlaps}, false);
     }
     near_.collect({x, y, z}, query.add, query.threads);
+    if (is_fitted_) grow(query, law, growth);
     std::copy_n(overlaps, tile.count, last_overlaps_.latest());
     deepest_ = std::max(deepest_, kernels<T>().largest(tile.count, {overlaps, overlaps, overlaps}));
-    if (is_fitted_) grow(growth);
     hardness_ = law.omega_squared;
 }
 
@@ -143,14 +143,21 @@ void Balls<T>::fit_radii(const Query<T>& query, ContactLaw law) {
 }
 
 template <class T>
-void Balls<T>::grow(const Growth& growth) {
-    const auto [rate, pressed] = std::pair<T, T>(growth.rate, growth.pressed);
+void Balls<T>::grow(const Query<T>& query, const ContactLaw& law, const Growth& growth) {
+    const auto [step, pressed] = std::pair<T, T>(growth.step, growth.pressed);
     const std::size_t born = std::min(near_.born, grown_.count());
+    const T* size = query.tile.size;
+    const T* before = last_overlaps_.values();
     T* grown = grown_.latest();
     std::size_t whole = 0;
     for (std::size_t i = 0; i < born; ++i) {
-        grown[i] = std::min<T>(shares_[i] + (overlaps_[i] < pressed ? rate : 0), 1);
+        grown[i] = std::min<T>(shares_[i] + (overlaps_[i] < pressed ? step / size[i] : 0), 1);
         whole += grown[i] == 1 ? 1 : 0;
+        if (grown[i] == 1 || overlaps_[i] < pressed || !(std::abs(overlaps_[i] - before[i]) < pressed / 1000)) continue;
+        // A layer on a flat floor can jam with no way to buckle, so one that is stuck is nudged.
+        const std::uint64_t dice = mix_bits(query.tile.id[i] + 1);
+        const Vec3 way = Vec3(dice & 0xffU, dice >> 8U & 0xffU, dice >> 16U & 0xffU) / 255.0 - 0.5;
+        query.result.set(i, query.result.at(i) + way * (law.omega_squared * pressed * size[i]));
     }
     all_grown_ = whole == grown_.count();
     if (!all_grown_) return;

@@ -8,8 +8,8 @@ namespace motes {
 
 /// How balls come to their full size.
 struct Growth {
-    double rate = 0;     ///< The share of its radius that one gains in a substep. At 0 all are whole from birth.
-    double pressed = 0;  ///< One that overlaps by this share waits; and no overlap grows by this much at once.
+    double step = 0;     ///< The radius that one gains in a substep, in m. At 0 all are whole from birth.
+    double pressed = 0;  ///< One that overlaps by this share of it waits; and no overlap grows by this much at once.
 };
 
 /// What `contact` keeps of a system's particles, and its passes over them.
@@ -41,7 +41,7 @@ private:
     void recall_shares(bool all_anew);
     bool mark_jumps(const Tile<T>& tile, const ContactLaw& law, const Growth& growth);
     void fit_radii(const Query<T>& query, ContactLaw law);
-    void grow(const Growth& growth);
+    void grow(const Query<T>& query, const ContactLaw& law, const Growth& growth);
     void measure(const Query<T>& query, ContactLaw law);
 
     Neighbourhood<T> near_;

@@ -46,6 +46,10 @@ public:
         law_.smallest = outlook.smallest < forever ? outlook.smallest : 0;
         design_overlap_ = design_overlap_for(outlook.count);
         omega_ = is_given ? std::sqrt(2 * law_.stiffness / outlook.lightest) : hard_enough(outlook);
+        // Balls then part at a twenty-fifth of the speeds that they have anyway.
+        Outlook usual = outlook;
+        usual.speed = outlook.usual_speed;
+        growing_speed_ = is_given ? 0 : hard_enough(usual) * design_overlap_ * law_.smallest / 50;
         law_.omega_squared = is_given ? 0 : omega_ * omega_;
         // Gershgorin's bound, over a pair's own values. A third of the normal springs act along any one direction.
         const double crowd = (is_given ? outlook.touches_per_kg * outlook.lightest / 2 : outlook.mass_share) *
@@ -105,8 +109,9 @@ private:
 
     template <class T>
     void answer(const Query<T>& query) {
-        // They then part at a twenty-fifth of that speed.
-        const double growth = law_.stiffness > 0 ? 0 : std::max(omega_ * law_.h * design_overlap_ / 50, 1e-6);
+        // Between steps it is only looked at, and must not be 0.
+        const double growth =
+            std::max(growing_speed_ * law_.h, law_.stiffness > 0 ? 0 : std::numeric_limits<double>::min());
         std::get<Balls<T>>(balls_).answer(query, law_, {growth, design_overlap_ / 2});
     }
 
@@ -117,6 +122,7 @@ private:
 
     ContactLaw law_;
     double omega_ = 0;
+    double growing_speed_ = 0;  ///< In m/s.
     double design_overlap_ = 0;
     std::tuple<Balls<float>, Balls<double>> balls_;
 };
