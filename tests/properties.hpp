@@ -38,11 +38,11 @@ public:
         const Change huge{.metre = 1e140, .second = 1e120, .kilogram = 1e100};
         const Change tiny{.metre = 1e-140, .second = 1e-120, .kilogram = 1e-100};
         for_each_scene([&](const std::string& part, const Scene& scene) {
-            if (part == "formula") return;
+            if (part == "formula" || part == "pair") return;
             for (const Change& change : {microbes, planets}) expect_same(scene, change);
             for (const Change& change : {atoms, nuclei, galaxies, huge, tiny}) {
-                // Buoyancy's density is out of the range of double itself there.
-                if (part == "buoyancy" && !std::isnormal(change.factor("kg/m^3"))) continue;
+                // A density is out of the range of double itself there.
+                if ((part == "buoyancy" || part == "liquid") && !std::isnormal(change.factor("kg/m^3"))) continue;
                 const std::string refused = refusal([&] { expect_same(scene, change); });
                 EXPECT_THAT(refused,
                             testing::AnyOf("accepted", HasSubstr(in_float_ ? "float cannot hold" : "accepted")));
@@ -55,7 +55,8 @@ public:
             Scene scene = base(integrator);
             System& system = scene.systems[0];
             for (const auto& type : ForceField::types()) {
-                if (const Force force = random_force(type->name); takes(*force)) system.forces.push_back(force);
+                if (const Force force = random_force(type->name); takes(*force) && !force->traits().meets)
+                    system.forces.push_back(force);
             }
             for (const auto& type : Collider::types()) system.colliders.push_back(random_collider(type->name, false));
             Scene reversed = scene;
@@ -123,7 +124,7 @@ public:
     /// With births, deaths, commands, and enough free particles that springs are stepped apart from them.
     void checkpoints_and_rewinding_keep_the_bits() {
         for_each_scene([&](const std::string& part, Scene scene) {
-            const bool sums_all_pairs = part == "nbody";
+            const bool sums_all_pairs = part == "nbody" || has_neighbours(scene);
             scene.systems[0].generators.push_back(HoseGenerator({.position = {0.1, 0.2, 0.3},
                                                                  .position_randomness = 0.3,
                                                                  .rate = sums_all_pairs ? 500 : 24'000,
@@ -179,6 +180,9 @@ private:
         return text != nullptr ? std::stoul(text) : 1;
     }
 
+    static bool has_neighbours(const Scene& scene) {
+        return std::ranges::any_of(scene.systems[0].forces, [](const Force& force) { return force->traits().meets; });
+    }
     double energy_rounding() const { return in_float_ ? 2e-4 : 1e-8; }
     bool takes(const ForceField& force) const { return !backend_ || !force.traits().coupled; }
 
@@ -201,6 +205,9 @@ private:
         Force force(type);
         dice_.vary(*force);
         if (type == "formula") force->set("acceleration", Texts{"vy - x", "sin(t) - vx", "-z^3"});
+        // The cloud's points may be near each other, and its speeds are a few metres a second.
+        if (type == "lennard_jones") force->set_keys(LennardJonesKeys{.epsilon = 0.5, .sigma = 0.12, .cutoff = 0.6});
+        if (type == "pair") force->set("potential", "m1 * m2 * exp(-r^2)");
         if (force->schema().find("pairs") != nullptr) force->set("pairs", List({0, 1, 1, 2, 2, 30, 5, 17}, 2));
         return force;
     }
@@ -218,6 +225,9 @@ private:
             SCOPED_TRACE(fmt::format("{}, {}, {}, seed {}", part, integrator.name, precision_, seed()));
             Scene scene = base(integrator);
             add(scene.systems[0]);
+            const bool is_refused = integrator.method == Integrator::Method::implicit;
+            // Those that take hundreds of substeps are left to the tests of each force.
+            if (has_neighbours(scene) && (is_refused || integrator.order_with_velocity < 2)) continue;
             check(scene);
         }
     }

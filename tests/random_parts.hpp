@@ -66,8 +66,12 @@ struct Change {
 
     /// The new number for one of a unit such as "N s^2/m^2".
     double factor(const std::string& unit) const {
-        const std::map<std::string, double> bases{
-            {"m", metre}, {"s", second}, {"kg", kilogram}, {"degrees", 1}, {"N", kilogram * (metre / second / second)}};
+        const std::map<std::string, double> bases{{"m", metre},
+                                                  {"s", second},
+                                                  {"kg", kilogram},
+                                                  {"degrees", 1},
+                                                  {"J", kilogram * (metre / second) * (metre / second)},
+                                                  {"N", kilogram * (metre / second / second)}};
         static const std::regex term(R"(([A-Za-z]+)(\^(\d))?)");
         long double product = 1;
         for (std::sregex_iterator found(unit.begin(), unit.end(), term); found != std::sregex_iterator(); ++found) {

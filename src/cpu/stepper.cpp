@@ -227,6 +227,10 @@ void Stepper<T>::run_stages(const StateColumns<T>& next) {
         }
         forces_.evaluate(Quantity::acceleration, accelerations_[s]);
     }
+    // The substeps of particles that meet vary, so their work cannot be reckoned from the steps.
+    if (plan_.traits.meets && plan_.method() == Integrator::Method::fixed_step)
+        varying_evaluations_ +=
+            static_cast<double>(forces_.tile.count * (plan_.tableau.stages.size() - (skips_first ? 1 : 0)));
     accelerations_known_ = plan_.forces_are_constant();
     combine(result_weights_, now_, next);
 }

@@ -12,7 +12,7 @@ namespace motes {
 double Engine::particle_steps() const { return std::round(state_.particle_steps + uncounted_steps()); }
 
 double Engine::force_evaluations() {
-    if (plan_->method() != Integrator::Method::fixed_step) return state_.varying_evaluations;
+    if (plan_->method() != Integrator::Method::fixed_step || plan_->traits.meets) return state_.varying_evaluations;
     return particle_steps() * static_cast<double>(plan_->substeps * plan_->system().evaluations_per_step());
 }
 

@@ -139,7 +139,9 @@ std::size_t System::evaluations_per_step() const {
     if (integrator.method == Integrator::Method::as_written) return std::max<std::size_t>(integrator.evaluations(), 1);
     const ForceTraits traits = combined_traits(forces_of(*this));
     const Tableau tableau = tableau_for(integrator, traits);
-    return traits.meets && begins_by_predicting(tableau) ? 1 : std::max<std::size_t>(tableau.stages.size(), 1);
+    return traits.meets && integrator.method == Integrator::Method::fixed_step && begins_by_predicting(tableau)
+               ? 1
+               : std::max<std::size_t>(tableau.stages.size(), 1);
 }
 
 std::size_t System::substeps(const Scene& scene) const {
