@@ -13,7 +13,7 @@ from states import State, exported, state_of
 MELT_STEPS = 1000
 MELT_BOX = [20 * w.MELT_CELL] * 3
 POURING_STEPS, SETTLED_STEPS = 5000, 3000
-DAM_STEPS, DAM_SECONDS = 40, 0.8
+DAM_STEPS = round(0.8 / w.LIQUID_DT)
 # SPlisHSPlasH 2.16 is not packaged. Its second of the dam takes about as long as these steps of LAMMPS' melt.
 MELT_STEPS_FOR_DAM = 1320
 
@@ -103,7 +103,7 @@ def dam() -> None:
     runs = Ours(scene_file(w.liquid([1, 2, 1], [5, 4, 1])), DAM_STEPS)
     ours, threaded, lammps = best(runs.alone, runs.threaded,
                                   peer_lammps.melt(state_of(scene_file(w.melt())), MELT_BOX, MELT_STEPS))
-    seconds, theirs = ours.seconds / DAM_SECONDS, lammps.seconds * MELT_STEPS_FOR_DAM / MELT_STEPS
+    seconds, theirs = ours.seconds / (DAM_STEPS * w.LIQUID_DT), lammps.seconds * MELT_STEPS_FOR_DAM / MELT_STEPS
     row("dam", f"{seconds:.3g} s", f"SPlisHSPlasH, as {MELT_STEPS_FOR_DAM:,} steps of LAMMPS' melt: {theirs:.3g} s",
         theirs / seconds, ">= 2", ours.hash)
     threads_row("dam", ours, threaded)

@@ -104,7 +104,7 @@ LENNARD_JONES = 'type = "lennard_jones"'
 TYPED_LENNARD_JONES = 'type = "pair"\npotential = "4 * (r^-12 - r^-6)"'
 SAND_DT, SAND_STIFFNESS, SAND_RESTITUTION, SAND_FRICTION = 0.002, 4000, 0.49, 0.5
 SAND_BOX = [30.0, 62.0, 30.0]
-WATER_DENSITY = 1000
+LIQUID_DT, WATER_DENSITY = 0.02, 1000
 
 
 def lattice(dt: float, corner: list[float], spacing: float, keys: str = "") -> str:
@@ -143,7 +143,7 @@ def sand(filled: list[float], box: list[float], spacing: float = 1.2) -> str:
 
 
 def liquid(filled: list[float], box: list[float], spacing: float = 0.04) -> str:
-    return (lattice(0.02, filled, spacing) + GRAVITY
+    return (lattice(LIQUID_DT, filled, spacing) + GRAVITY
             + f'[[system.force]]\ntype = "liquid"\nspacing = {spacing}\ndensity = {WATER_DENSITY}\n'
             + tank(box, "restitution = 0"))
 

@@ -16,7 +16,7 @@ Generator without_pins(Generator body) {
 }
 
 /// A few thousand of a body's particles, spread through its list, with all of those at its two ends.
-Generator sample_of(const Generator& body) {
+Generator sampled_as_points(const Generator& body) {
     constexpr std::size_t runs = 512;
     constexpr std::size_t run_length = 8;
     const std::size_t count = body_size(body);
@@ -84,7 +84,7 @@ std::vector<Particle> lay_out(const Generator& body, std::size_t first, std::siz
 
 Generator miniature_of(Generator body) {
     const PartType& type = body.part_type();
-    if (!type.lattice && !type.thin_out) return without_pins(sample_of(body));
+    if (!type.lattice && !type.thin_out) return without_pins(sampled_as_points(body));
     if (type.lattice) type.set_lattice(body, coarsened(type.lattice(body)));
     if (type.thin_out) type.thin_out(body);
     return without_pins(std::move(body));
