@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "engine/plan.hpp"
 #include "random_parts.hpp"
 
 /// Laws that every force, collider, constraint and integrator obeys, on any back end. The parts come from the tables,
@@ -69,8 +70,8 @@ public:
 
     void halving_the_step_converges() {
         for_each_scene([&](const std::string& part, Scene scene) {
-            // It draws its places anew in each step.
-            if (part == "respawn") return;
+            // One draws its places anew in each step, and the others choose their own substeps.
+            if (part == "respawn" || has_neighbours(scene)) return;
             scene.systems[0].forces.emplace_back(RadialForceField(3));
             Scene exact = scene;
             exact.set("precision", "double");
@@ -125,6 +126,8 @@ public:
     void checkpoints_and_rewinding_keep_the_bits() {
         for_each_scene([&](const std::string& part, Scene scene) {
             const bool sums_all_pairs = part == "nbody" || has_neighbours(scene);
+            // Atoms that are born overlapping explode.
+            if (part == "lennard_jones") scene.systems[0].forces[0]->set("sigma", 0.02);
             scene.systems[0].generators.push_back(HoseGenerator({.position = {0.1, 0.2, 0.3},
                                                                  .position_randomness = 0.3,
                                                                  .rate = sums_all_pairs ? 500 : 24'000,
@@ -157,7 +160,17 @@ public:
             System& system = scene.systems[0];
             if (system.integrator.method != Integrator::Method::fixed_step) return;
             system.generators[0].set("pinned", List({2, 9}));
-            system.generators.push_back(HoseGenerator({.position_randomness = 0.3, .rate = 37, .velocity = {1, 2, 0}}));
+            if (has_neighbours(scene)) {
+                // Only a tableau can reuse an acceleration, and its substeps can be worked out.
+                if (system.evaluations_per_step() <
+                    tableau_for(system.integrator, system.forces[0]->traits()).stages.size())
+                    return;
+                system.set("substeps", 20);
+            }
+            system.generators.push_back(HoseGenerator({.position = Vec3(has_neighbours(scene) ? 1.5 : 0),
+                                                       .position_randomness = has_neighbours(scene) ? 0.01 : 0.3,
+                                                       .rate = 37,
+                                                       .velocity = {5, 2, 0}}));
             scene.set("duration", 0.2);
             const std::vector<Particle> expected = all_of(run(scene));
             Untraceable twin;
@@ -207,6 +220,8 @@ private:
         if (type == "formula") force->set("acceleration", Texts{"vy - x", "sin(t) - vx", "-z^3"});
         // The cloud's points may be near each other, and its speeds are a few metres a second.
         if (type == "lennard_jones") force->set_keys(LennardJonesKeys{.epsilon = 0.5, .sigma = 0.12, .cutoff = 0.6});
+        // Soft, since in float each substep adds a rounding.
+        if (type == "contact") force->set("stiffness", 1000);
         if (type == "pair") force->set("potential", "m1 * m2 * exp(-r^2)");
         if (force->schema().find("pairs") != nullptr) force->set("pairs", List({0, 1, 1, 2, 2, 30, 5, 17}, 2));
         return force;

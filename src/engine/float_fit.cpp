@@ -1,4 +1,5 @@
 #include "engine/float_fit.hpp"
+#include "engine/outlook.hpp"
 
 #include <fmt/format.h>
 
@@ -76,6 +77,11 @@ std::shared_ptr<const Plan> probe_plan(System system, const Scene& whole, const 
     const auto scene = std::make_shared<Scene>(SceneKeys{.dt = whole.keys().dt, .precision = precision});
     scene->systems.push_back(std::move(system));
     const auto plan = std::make_shared<Plan>(scene, 0, SimulationOptions{});
+    if (plan->traits.meets) {
+        if (const auto* given = plan->system().get("substeps").get_if<double>())
+            plan->least_substeps = static_cast<std::size_t>(*given);
+        plan->allow_for(outlook_at_start(plan->system(), plan->dt));
+    }
     // At rest their force is all rounding.
     std::erase_if(plan->arguments.forces,
                   [](const PreparedForce& prepared) { return prepared.force->part_type().about.links_particles; });
@@ -88,7 +94,8 @@ public:
     Probe(const Scene& scene, const System& system)
         : in_float_(probe_plan(system, scene, "float")),
           dt_(scene.keys().dt),
-          h_(dt_ / (system.get("substeps").get_if<double>() != nullptr ? system.real("substeps") : 1)),
+          h_(dt_ / (system.get("substeps").get_if<double>() != nullptr ? system.real("substeps")
+                                                                       : static_cast<double>(in_float_->substeps))),
           steps_(std::clamp(scene.keys().duration / dt_, 1e2, 1e6)),
           engine_(make_cpu_engine(false, 1)) {
         engine_->configure(probe_plan(system, scene, "double"), 0);
@@ -97,7 +104,8 @@ public:
     /// `work` is how many steps of a particle it may take.
     void check(double work) {
         const auto count = static_cast<double>(std::max(engine_->count(), draws));
-        const double cost = count * (engine_->plan().traits.coupled ? count / 4 : 1);
+        const double cost =
+            count * (engine_->plan().traits.coupled ? count / 4 : 1) * static_cast<double>(in_float_->substeps);
         const auto stride = static_cast<std::int64_t>(std::min(steps_, work / cost) / looks);
         Simulation::Clock clock(0, dt_);
         for (int look = 0; look <= (stride > 0 ? looks : 0) && !engine_->failure(); ++look) {

@@ -17,11 +17,9 @@ public:
 
     ForceSum(std::span<const PreparedForce> forces, const Interactions& interactions, Workspace<T>& workspace,
              int threads)
-        : kernel(kernels<T>()),
-          forces_(forces),
-          interactions_(interactions),
-          threads_(threads),
-          unweighted_(workspace.vectors()) {
+        : kernel(kernels<T>()), forces_(forces), interactions_(interactions), threads_(threads) {
+        if (std::ranges::any_of(forces, [](const PreparedForce& prepared) { return !prepared.weight.empty(); }))
+            unweighted_ = workspace.vectors();
         for (const PreparedForce& prepared : forces) (prepared.traits.coupled ? has_coupled_ : has_local_) = true;
     }
 
@@ -85,7 +83,7 @@ public:
             stop_if_abandoned();
             const auto part = [&](In columns) { return columns.x != nullptr ? columns.from(first) : columns; };
             sum_local({tile.part(first, count), result.from(first), false, quantity, part(dx), part(dv)},
-                      unweighted_.from(first));
+                      unweighted_.x != nullptr ? unweighted_.from(first) : unweighted_);
         });
     }
 

@@ -73,6 +73,7 @@ Plan::Plan(std::shared_ptr<const Scene> whole_scene, std::size_t system_index, c
       kept(options.sample_size > 0 ? sample_of(system(), options.sample_size, scene->keys().duration) : Selection{}),
       arguments(system(), dt, in_float) {
     stop_if_abandoned();
+    outlook.dt = dt;
     optional.previous = options.keep_previous;
     optional.energy = system().keys().conserve_energy;
     mortal = kills =

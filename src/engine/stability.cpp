@@ -91,15 +91,16 @@ std::size_t margined_substeps(const Tableau& tableau, const Mode& bound, double 
     return static_cast<std::size_t>(std::clamp<double>(std::ceil(dt / step), 1, limits::substeps));
 }
 
-/// The longest step up to `h` at which the amplitude after half a swing is right, within a hundredth of the first.
-double step_for_bounce(const Tableau& tableau, const Mode& bounce, double h) {
+/// The longest step up to `h` at which the amplitude after half a swing is right, to within a hundredth of the first.
+/// Errors add up over many bounces that lose nothing, so `least_tolerance` is for those.
+double step_for_bounce(const Tableau& tableau, const Mode& bounce, double h, double least_tolerance) {
     const double swing = std::sqrt(bounce.omega_squared - bounce.damping * bounce.damping / 4);
     if (!(swing > 0)) return h;
     const double time = std::numbers::pi / swing;
-    const auto error = [&] {
-        return std::pow(growth(tableau, bounce, h), time / h) - std::exp(-bounce.damping * time / 2);
-    };
-    while (h * rate_of(bounce) > small_angle / 4 && !(std::abs(error()) <= 0.01)) h *= 0.9;
+    const double kept = std::exp(-bounce.damping * time / 2);
+    const double tolerance = std::clamp((1 - kept) / 20, least_tolerance, 0.01);
+    const auto error = [&] { return std::abs(std::pow(growth(tableau, bounce, h), time / h) - kept); };
+    while (h * rate_of(bounce) > 0.6 * small_angle && !(error() <= tolerance)) h *= 0.9;
     return h;
 }
 
@@ -118,12 +119,12 @@ double step_for(std::span<const Demand> demands, const Tableau& tableau, double 
     for (const Demand& demand : demands) {
         // An old acceleration also triples the error of a damped bounce.
         const bool lags = demand.bounce.damping > 0 && begins_by_predicting(tableau);
-        step = step_for_bounce(tableau, demand.bounce, std::min(step, demand.longest_step * (lags ? 0.72 : 1)));
+        step = step_for_bounce(tableau, demand.bounce, std::min(step, demand.longest_step * (lags ? 0.72 : 1)), 5e-6);
     }
     const Mode fastest = fastest_of(demands, tableau);
     const double limit = longest_step(tableau, fastest);
     // A method that amplifies at any step can only be made to do so slowly.
-    return limit * rate_of(fastest) < small_angle ? step_for_bounce(tableau, fastest, step)
+    return limit * rate_of(fastest) < small_angle ? step_for_bounce(tableau, fastest, step, 0.01)
                                                   : std::min(step, margin * limit);
 }
 
@@ -220,7 +221,7 @@ std::size_t demanded_substeps(const System& system, const Outlook& outlook) {
     for (const std::string& line : shown_of(demands)) worked_out += " (" + line + ")";
     throw InputError(
         fmt::format("the stiffness of the forces between particles{} needs {:.3g} substeps of {}, and the limit "
-                    "is {}; lower the stiffness, or 'dt' to {:.2g}",
+                    "is {}; soften them, or lower 'dt' to {:.2g}",
                     worked_out, substeps, system.integrator.name, limits::substeps, 0.9 * limits::substeps * step),
         "stiffness");
 }

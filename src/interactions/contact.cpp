@@ -13,14 +13,17 @@ namespace motes {
 namespace {
 
 /// What is hard enough: the fastest balls overlap by this share of the smallest radius. A few can afford to be harder.
-double design_overlap_for(double count) { return std::clamp(0.1 * std::cbrt(count / 4000), 0.025, 0.1); }
+/// A gas must be, since its pressure shows their softness.
+double design_overlap_for(double count, double damping_ratio) {
+    return std::max(std::min(std::cbrt(count / 4000), 1.0) * (damping_ratio > 0 ? 0.1 : 0.05), 0.025);
+}
 
 /// Of a bounce's oscillation in one substep, in radians: a bounce takes about twelve.
 constexpr double turn_per_substep = 0.26;
 
 /// With this ratio, half a swing of a damped spring keeps that share of the speed.
 double damping_ratio_for(double restitution) {
-    const double loss = -std::log(std::max(restitution, 1e-3));
+    const double loss = std::log(1 / std::max(restitution, 1e-3));
     return loss / std::hypot(std::numbers::pi, loss);
 }
 
@@ -44,7 +47,7 @@ public:
         if (outlook.smallest == forever && law_.stiffness > 0) return {};
         const bool is_given = law_.stiffness > 0;
         law_.smallest = outlook.smallest < forever ? outlook.smallest : 0;
-        design_overlap_ = design_overlap_for(outlook.count);
+        design_overlap_ = design_overlap_for(outlook.count, law_.damping_ratio);
         omega_ = is_given ? std::sqrt(2 * law_.stiffness / outlook.lightest) : hard_enough(outlook);
         // Balls then part at a twenty-fifth of the speeds that they have anyway.
         Outlook usual = outlook;

@@ -7,10 +7,15 @@
 // balls touch, and may begin this share of their radii early.
 #define CONTACT_MARGIN 0.01
 
-real contact_share(real overlap, real closing, real radii, scalar h) {
-    real sweep = clamp(abs(closing) * h, real(SMALLEST), 2.0 * CONTACT_MARGIN * radii);
-    return clamp(0.5 + overlap / sweep, real(0.0), real(1.0));
+// How many steps ago they touched, if they close at this speed.
+real contact_age(real overlap, real closing, real radii, scalar h) {
+    return overlap / clamp(abs(closing) * h, real(SMALLEST), 2.0 * CONTACT_MARGIN * radii);
 }
+
+real contact_share(real age) { return clamp(0.5 + age, real(0.0), real(1.0)); }
+
+// The way to the other ball at that time.
+vec3 contact_start(vec3 d, vec3 w, real age, scalar h) { return d - w * (clamp(age, real(0.0), real(1.0)) * h); }
 
 // As they part, the dashpot pulls. Clamping that would make them bounce too well.
 real contact_push(real overlap, real closing, real lag) { return max(overlap, real(0.0)) + lag * closing; }

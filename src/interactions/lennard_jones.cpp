@@ -22,7 +22,7 @@ public:
         const double sixth = (1 + std::sqrt(1 + energy)) / 2;  // (sigma / r)^6
         const double stiffness =
             (624 * sixth - 168) * sixth * std::cbrt(sixth) * law_.epsilon / (law_.sigma * law_.sigma);
-        return Demand{.fastest = {}, .longest_step = std::sqrt(pair_mass / stiffness)};
+        return Demand{.fastest = {stiffness / pair_mass}, .longest_step = std::sqrt(pair_mass / stiffness)};
     }
 
     template <class T>

@@ -45,7 +45,6 @@ void BlockLister<T>::clear() {
     tables_.clear();
     members_.clear();
     packets_.clear();
-    words_.clear();
     alone_.clear();
     listed_ = 0;
     // Each level at least halves the packets.
@@ -56,6 +55,11 @@ template <class T>
 void BlockLister<T>::add(const Region<T>& region) {
     const Spheres<T> spheres = region.spheres;
     const std::size_t first_entry = tables_.size();
+    // A crowd's lists grow as the square of its number: each particle is a bit, and a share of a table, to each other.
+    const double crowded_bytes = static_cast<double>(spheres.count) * static_cast<double>(spheres.count) / 32;
+    if (region.members > 64 && spheres.count > most_entries_in_rows && !memory_allows(crowded_bytes))
+        throw RunError(
+            "there is no memory for so many neighbours; shorten the force's reach, or spread the particles out");
     tables_.resize(first_entry + spheres.count);
     dealt_.resize(region.members + 1);
     std::uint32_t* table = &tables_[first_entry];
@@ -73,7 +77,9 @@ void BlockLister<T>::add(const Region<T>& region) {
     for (std::size_t first = 0; first < region.members; first += most_members) {
         const std::span members(&dealt_[first], std::min(most_members, region.members - first));
         extents_.push_back({first_entry, spheres.count, members_.size(), members.size(), packets_.size()});
+        words_.clear();
         deal(region, members, 0);
+        keep_words();
     }
 }
 
@@ -164,11 +170,20 @@ void BlockLister<T>::add_packet(const Region<T>& region, std::span<const Member>
 template <class T>
 std::uint16_t* BlockLister<T>::more_words(std::size_t count) {
     const std::size_t size = words_.size();
-    if (size + count > words_.capacity() && !memory_allows(4.0 * static_cast<double>(size + count)))
-        throw RunError(
-            "there is no memory for so many neighbours; shorten the force's reach, or spread the particles out");
     words_.resize(size + count);
     return words_.data() + size;
+}
+
+template <class T>
+void BlockLister<T>::keep_words() {
+    rows_.resize(std::max(rows_.size(), extents_.size()));
+    Column<std::uint16_t>& kept = rows_[extents_.size() - 1];
+    if (words_.size() <= kept.capacity() && kept.capacity() <= words_.size() + words_.size() / 8 + 4096) {
+        kept.resize(words_.size());
+    } else {
+        kept = Column<std::uint16_t>(words_.size());
+    }
+    std::ranges::copy(words_, kept.begin());
 }
 
 template <class T>
@@ -177,7 +192,7 @@ void BlockLister<T>::append_to(std::vector<Block>& blocks, std::size_t first_slo
         blocks.push_back({{&tables_[extent.first_entry], extent.entries},
                           {&members_[extent.first_member], extent.members},
                           {&packets_[extent.first_packet], (extent.members + kernel_.lanes - 1) / kernel_.lanes},
-                          words_.data(),
+                          rows_[&extent - extents_.data()].data(),
                           first_slot + extent.first_member});
     }
 }

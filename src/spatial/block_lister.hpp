@@ -49,13 +49,14 @@ private:
     void sort_along(std::size_t axis, const Bounds<T>& bounds, std::span<Member> members);
     void add_packet(const Region<T>& region, std::span<const Member> members);
     std::uint16_t* more_words(std::size_t count);
+    void keep_words();
 
     const SearchKernels<T>& kernel_ = *kernels<T>().search;
     std::vector<Extent> extents_;
     Column<std::uint32_t> tables_;
     Column<std::uint32_t> members_;
     std::vector<Packet> packets_;
-    Column<std::uint16_t> words_;
+    std::vector<Column<std::uint16_t>> rows_;  ///< For each block. One list would need twice its room to grow.
     Column<std::uint8_t> alone_;
     double listed_ = 0;
 
@@ -64,6 +65,7 @@ private:
     Column<Member> dealt_;
     Column<Member> sorted_;
     Column<T> lines_;
+    Column<std::uint16_t> words_;
 };
 
 }  // namespace motes

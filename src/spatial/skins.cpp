@@ -28,7 +28,7 @@ T radius_for(const Reach& reach, const Vec3& sides) {
 /// update as such a share, and `bare` is the number of neighbours with no skin. The constants are measured.
 double best_skin(double pace, double bare, double cost) {
     const double product = std::sqrt(pace * (35 / bare + 0.8) / cost);  // skin (1 + skin)
-    const double roomiest = std::cbrt(std::max(2.0, 16 / bare)) - 1;
+    const double roomiest = std::cbrt(std::max(1.6, 16 / bare)) - 1;
     return std::max(std::min(std::sqrt(0.25 + product) - 0.5, roomiest), thinnest_skin);
 }
 

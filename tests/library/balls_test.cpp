@@ -82,6 +82,28 @@ TEST(Balls, TheyBounceWithAnyRestitutionAskedFor) {
     }
 }
 
+TEST(Balls, TheirPotentialHoldsWhatABounceHasTaken) {
+    Scene scene = head_on("rk4", 3, {.restitution = 1, .stiffness = 2000.0});
+    scene.systems[0].set("substeps", 10);
+    Simulation simulation = after(scene, 0.14);
+    const auto [particles, potentials] = simulation.engine(0).sample({}, Quantity::potential);
+    const double stored = potentials[0].x + 3 * potentials[1].x;
+    EXPECT_NEAR(stored, 1000 * std::pow(0.2 - glm::distance(particles[0].position, particles[1].position), 2), 1e-9);
+    EXPECT_GT(stored, 0.2);
+    const auto speed = [&](const Particle& p) { return glm::length(p.velocity); };
+    EXPECT_NEAR(stored + std::pow(speed(particles[0]), 2) / 2 + 1.5 * std::pow(speed(particles[1]), 2), 0.5, 1e-4);
+}
+
+TEST(Balls, AStickingBlowDoesNotDependOnTheSubsteps) {
+    const auto struck = [](const Value& substeps) {
+        Scene scene = head_on("rk4", 1, {.friction = 0.5, .stiffness = 1e5});
+        scene.systems[0].generators[0].set("velocities", std::vector{tilted + Vec3(0, 0.1, 0.1), Vec3(0)});
+        scene.systems[0].set("substeps", substeps);
+        return after(scene, 0.2).particles()[1].velocity;
+    };
+    EXPECT_VECTOR(struck({}), struck(1000), 0.003);
+}
+
 TEST(Balls, APinnedBallIsAWall) {
     Scene scene = head_on("rk4", 0.001, {.restitution = 0.7});
     scene.systems[0].generators[0].set("pinned", List({1}));
@@ -146,7 +168,7 @@ TEST(Balls, BornOverlappingTheyPartGentlyAndPileUpHard) {
                      {GravityForceField(), ContactForceField()}, {tank(0.21)});
         Simulation simulation(scene);
         double most = 0;
-        for (; simulation.time() < 2; simulation.step()) most = std::max(most, fastest(simulation));
+        for (; simulation.time() < 3; simulation.step()) most = std::max(most, fastest(simulation));
         EXPECT_LT(most, 1.3 * std::sqrt(2 * 9.81 * 0.65)) << radius;
         EXPECT_LT(deepest_overlap(simulation), 0.02) << radius;
     }
@@ -283,6 +305,12 @@ TEST(Balls, WhatCannotBeDoneIsRefusedWithItsCause) {
     EXPECT_THAT(start(head_on("rk4", 1, {.stiffness = 1e16})),
                 testing::AllOf(HasSubstr("stiffness"), HasSubstr("substeps")));
     EXPECT_THAT(start(head_on("rk4", 0, {})), HasSubstr("mass 0"));
+    Scene far =
+        scene_of("rk4", 0.01,
+                 {balls({{5000, 0, 0}, {5000.3, 0, 0}}, 0.03, {{"velocities", std::vector{Vec3(5, 0, 0), Vec3(0)}}})},
+                 {ContactForceField()});
+    far.set("precision", "float");
+    EXPECT_THAT(start(far), HasSubstr("lost in rounding"));
     Scene scene = head_on("rk4", 1, {});
     scene.systems[0].constraints.push_back(WrapConstraint({.min = {0, 0, 0}, .max = {1, 0.3, 1}}));
     EXPECT_THAT(start(scene), testing::AllOf(HasSubstr("'size'"), HasSubstr("on y")));

@@ -48,16 +48,20 @@ TEST(Forces, EveryPotentialHasTheForceAsItsSlope) {
                               Force("attractor", {{"min_distance", 9}, {"softening", 1}})};
     // For the types that do nothing by default.
     const std::map<std::string, Assignments> settings{{"constant", {{"force", {1, 2, 3}}}},
-                                                      {"springs", {{"pairs", List({0, 1}, 2)}}}};
+                                                      {"springs", {{"pairs", List({0, 1}, 2)}}},
+                                                      {"lennard_jones", {{"sigma", 2.5}}},
+                                                      {"pair", {{"potential", "m1 * m2 * exp(-r)"}}}};
     for (const auto& type : ForceField::types())
         forces.emplace_back(type->name, settings.contains(type->name) ? settings.at(type->name) : Assignments{});
     const Generator pair = PointsGenerator(
         {{"positions", std::vector<Vec3>{{0.5, 1, 0}, {-1, 0.3, 1}}}, {"masses", List({2, 3})}, {"size", 0.5}});
     for (const Force& force : forces) {
-        if (!force->traits().has_potential) continue;
+        // Those that act only at a touch have tests of their own.
+        if (!force->traits().has_potential || force->traits().solid) continue;
         // One step of Euler takes the first particle from its place of birth to `x`, so that springs are stretched.
         const auto sample_at = [&](const Vec3& x, Quantity quantity) {
             Scene scene = scene_of("euler", 1, {pair}, {force});
+            scene.systems[0].set("substeps", 1);
             scene.systems[0].generators[0].set("velocities", std::vector{x - Vec3(0.5, 1, 0), Vec3(0)});
             return after(scene, 1).engine(0).sample({}, quantity).values;
         };

@@ -71,14 +71,14 @@ template <class T, bool rubs>
             const Vec w = other.vector(velocity) - own.vector(velocity);
             const Batch<T> closing = -dot(w, normal);
             const auto are_solid = are_close && min(own[radius], other[radius]) >= zero;
-            const Batch<T> lag = select(
-                are_solid,
-                springs.lag(own[mobility], other[mobility]) * formulas.contact_share(overlap, closing, radii, h), zero);
+            const Batch<T> age = formulas.contact_age(overlap, closing, radii, h);
+            const Batch<T> lag =
+                select(are_solid, springs.lag(own[mobility], other[mobility]) * formulas.contact_share(age), zero);
             const Batch<T> push = formulas.contact_push(overlap, closing, lag);
             Vec force = normal * -push;
             if constexpr (rubs) {
                 const auto touch = are_solid && overlap > zero;
-                Vec anchor = memory.recall(group, other, touch, other.d);
+                Vec anchor = memory.recall(group, other, touch, formulas.contact_start(other.d, w, age, h));
                 force += formulas.contact_friction(other.d, normal, w, lag,
                                                    select(are_solid, friction * max(push, zero), zero), anchor);
                 memory.keep(touch, anchor);

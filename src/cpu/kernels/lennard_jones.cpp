@@ -17,6 +17,7 @@ MOTES_KERNEL void lennard_jones(const PairPass<T>& pass, const LennardJonesLaw& 
     Formulas<T> formulas;
     const Batch<T> cutoff(static_cast<T>(law.cutoff));
     const Batch<T> sigma_squared(static_cast<T>(law.sigma * law.sigma));
+    const Batch<T> per_sigma(static_cast<T>(1 / law.sigma));
     const Batch<T> epsilon(static_cast<T>(law.epsilon));
     const auto closeness = [&](const Neighbours<T>& other) {
         const Batch<T> square = dot(other.d, other.d);
@@ -26,7 +27,8 @@ MOTES_KERNEL void lennard_jones(const PairPass<T>& pass, const LennardJonesLaw& 
         Vec sum(0);
         group.for_each_neighbour(
             [&](const auto& other) { sum += other.d * formulas.lennard_jones_pull(closeness(other)); });
-        return Sums<T>{sum * (T(48) * epsilon / group.own[mass] / sigma_squared)};
+        // In this order no number is much further from 1 than the acceleration.
+        return Sums<T>{sum * per_sigma * (T(48) * epsilon / group.own[mass] * per_sigma)};
     };
     const auto potential = [&](const Group<T>& group) {
         Batch<T> sum(0);
