@@ -28,7 +28,7 @@ Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interact
       shape_kinds_(shape_kinds_in(arguments.colliders)),
       fused_(!plan.steps_together() && !plan.traits.reads_velocity && has_square<T>(plan.dt) && forces_.fuse()),
       threads_(threads),
-      keeps_old_state_(plan.has(Correction::collide) || plan.has(Correction::interact) ||
+      keeps_old_state_(plan.has(Correction::collide) || plan.has(Correction::interact) || plan.is_as_written() ||
                        plan.method() == Integrator::Method::adaptive),
       needs_lengths_(!plan.corrections.empty() || plan.method() != Integrator::Method::fixed_step) {
     // A coupled system pays for each of these in memory.

@@ -140,7 +140,9 @@ private:
             const double pull = taxicab(exact.values[i]);
             const double miss = taxicab(rounded.values[i] - exact.values[i]);
             const double speed = taxicab(p.velocity) + pull * time + taxicab(p.position) / time;
-            const bool matters = std::isfinite(miss) ? std::min(miss, pull) * time > 1e-3 * speed : must_be_finite;
+            // A hard force between neighbours turns even the rounding of a position into a large miss.
+            const bool is_lost = !in_float_->traits.meets && std::min(miss, pull) * time > 1e-3 * speed;
+            const bool matters = std::isfinite(miss) ? is_lost : must_be_finite;
             if (!matters || !std::isfinite(speed)) continue;
             refuse(fmt::format("a force {:.3g} from the origin goes through a number outside {:.2g} to {:.2g}",
                                length_of(p.position), FLT_MIN, FLT_MAX));

@@ -155,7 +155,7 @@ void Balls<T>::grow(const Query<T>& query, const ContactLaw& law, const Growth& 
         whole += grown[i] == 1 ? 1 : 0;
         if (grown[i] == 1 || overlaps_[i] < pressed || !(std::abs(overlaps_[i] - before[i]) < pressed / 1000)) continue;
         // A layer on a flat floor can jam with no way to buckle, so one that is stuck is nudged.
-        const std::uint64_t dice = mix_bits(query.tile.id[i] + 1);
+        const std::uint64_t dice = mix_bits(query.tile.id[i] ^ std::bit_cast<std::uint64_t>(double{overlaps_[i]}));
         const Vec3 way = Vec3(dice & 0xffU, dice >> 8U & 0xffU, dice >> 16U & 0xffU) / 255.0 - 0.5;
         query.result.set(i, query.result.at(i) + way * (law.omega_squared * pressed * size[i]));
     }

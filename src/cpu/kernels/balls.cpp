@@ -23,19 +23,22 @@ constexpr std::size_t grown = 4;
 template <class T>
 struct Springs {
     bool is_given;
-    T stiffness;
-    T omega_squared;
+    T hardness;  ///< The stiffness, or else the angular frequency.
     T lag_scale;
 
     explicit Springs(const ContactLaw& law)
         : is_given(law.stiffness > 0),
-          stiffness(static_cast<T>(law.stiffness)),
-          omega_squared(static_cast<T>(law.omega_squared)),
+          hardness(static_cast<T>(is_given ? law.stiffness : std::sqrt(law.omega_squared))),
           lag_scale(static_cast<T>(2 * law.damping_ratio / std::sqrt(is_given ? law.stiffness : law.omega_squared))) {}
 
-    /// The stiffness over this ball's mass.
-    Batch<T> rate(const Batch<T>& own, const Batch<T>& other) const {
-        return is_given ? stiffness * own : omega_squared * Physics<T>().guarded_ratio(own, own + other);
+    /// A pair's weight in a ball's sum: its reduced mass over the ball's, unless all have one stiffness.
+    Batch<T> weight(const Batch<T>& own, const Batch<T>& other) const {
+        return is_given ? Batch<T>(1) : Physics<T>().guarded_ratio(own, own + other);
+    }
+    /// Of such a sum of forces in metres. One factor at a time, since their product may be out of range.
+    template <class Sum>
+    Sum acceleration(const Sum& sum, const Batch<T>& own) const {
+        return sum * Batch<T>(hardness) * (is_given ? own : Batch<T>(hardness));
     }
     /// It goes by the pair's reduced mass, so that restitution does not.
     Batch<T> lag(const Batch<T>& own, const Batch<T>& other) const {
@@ -83,11 +86,12 @@ template <class T, bool rubs>
                                                    select(are_solid, friction * max(push, zero), zero), anchor);
                 memory.keep(touch, anchor);
             }
-            sum = select(are_close, sum + force * springs.rate(own[mobility], other[mobility]), sum);
+            sum = select(are_close, sum + force * springs.weight(own[mobility], other[mobility]), sum);
             deepest = select(are_close, max(deepest, overlap), deepest);
         });
         const Batch<T> scale = max(abs(own[radius]), Batch<T>(static_cast<T>(law.smallest)));
-        return Sums<T>{sum, select(own[mobility] > zero, formulas.guarded_ratio(deepest, scale), zero)};
+        return Sums<T>{springs.acceleration(sum, own[mobility]),
+                       select(own[mobility] > zero, formulas.guarded_ratio(deepest, scale), zero)};
     });
 }
 
@@ -102,7 +106,8 @@ Sums<T> sum_springs(const Group<T>& group, const ContactLaw& law) {
         const Batch<T> distance = length(other.d);
         const Batch<T> overlap = abs(group.own[radius]) + abs(other[radius]) - distance;
         const auto touch = other.exists && overlap > zero;
-        const Batch<T> push = springs.rate(group.own[mobility], other[mobility]) * overlap;
+        const Batch<T> push =
+            springs.acceleration(springs.weight(group.own[mobility], other[mobility]) * overlap, group.own[mobility]);
         // Each end has half of the energy, but a pin has none.
         const Batch<T> half = select(other[mobility] > zero, Batch<T>(0.25), Batch<T>(0.5));
         sum += select(touch, push * (law.pass == ContactLaw::Pass::virial ? distance : half * overlap), zero);
