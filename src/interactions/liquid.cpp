@@ -128,12 +128,13 @@ public:
         law_.viscosity = keys_.viscosity.value_or(calming * sound * spacing);
         law_.pressed = 1.5 * std::pow(speed_ / sound, 2);  // three times what the weight makes
 
-        // The shortest waves of the lattice, with a measured margin for a jumble.
-        const Mode fastest{1.5 * (1 + law_.lag) / (crossing_time_ * crossing_time_),
-                           16 * law_.viscosity / (spacing * spacing)};
+        // The quickest waves are about four spacings long, and the most damped two. The numbers are a lattice's, with
+        // a measured margin for a jumble, which is rougher in a thin liquid.
+        const double diffusion = law_.viscosity / (spacing * spacing);
+        const double roughness = std::max(1.7, 2.6 - 0.9 * diffusion * crossing_time_ / calming);
         return Demand{
-            .fastest = fastest,
-            .longest_step = 2 * crossing_time_,
+            .fastest = {roughness * (1 + law_.lag) / (crossing_time_ * crossing_time_), 5 * diffusion},
+            .longest_step = 1 / std::max(0.5 / crossing_time_, 20 * diffusion),
             .shown = fmt::format("liquid: speed of sound {:.3g} m/s, viscosity {:.3g} m^2/s", sound, law_.viscosity)};
     }
 
@@ -241,8 +242,8 @@ private:
 
 ForceTraits LiquidKeys::traits() const {
     ForceTraits traits = between_neighbours(conservative_field);
-    traits.reads_velocity = traits.dissipates = viscosity != 0.0;
-    traits.solid = true;
+    traits.reads_velocity = viscosity != 0.0;
+    traits.dissipates = traits.solid = true;
     return traits;
 }
 

@@ -8,8 +8,8 @@ real liquid_nearness(vec3 d, scalar per_reach) { return max(1.0 - length(d) * pe
 // Wendland's kernel, with which particles do not pair up (W. Dehnen and H. Aly, MNRAS 425 (2012), 1068).
 real liquid_bump(real nearness) { return nearness * nearness * (nearness * nearness) * (5.0 - 4.0 * nearness); }
 
-// Times 20 d / reach^2, this is the acceleration towards a neighbour: both pushes down the slope of the bump, and a drag
-// against their parting. The drag's lower power gives a lattice and a jumble about the same viscosity.
+// Times 20 d / reach^2, this is the acceleration towards a neighbour: both pushes down the slope of the bump, and a
+// drag against their parting. The drag's lower power gives a lattice and a jumble about the same viscosity.
 real liquid_pull(real nearness, real pushes, real drag) { return nearness * nearness * (drag - pushes * nearness); }
 
 // The most by which a squeeze may exceed the usual one. Only a jump makes more, as when a wall is moved in an edit.
@@ -74,8 +74,8 @@ Share liquid_cosine(Surface a, Surface b) {
 // Walls that face the same way, such as the tiles of a floor, hide each other.
 Share liquid_hidden(Share hidden, Share other, Share cosine) {
     real alike = clamp(2.0 * cosine.value, real(0.0), real(1.0));
-    Share behind = liquid_product(other, liquid_share(alike * alike * (3.0 - 2.0 * alike),
-                                                      cosine.slope * (12.0 * alike * (1.0 - alike))));
+    Share behind = liquid_product(
+        other, liquid_share(alike * alike * (3.0 - 2.0 * alike), cosine.slope * (12.0 * alike * (1.0 - alike))));
     mask more = behind.value > hidden.value;
     return liquid_share(select(more, behind.value, hidden.value), select(more, behind.slope, hidden.slope));
 }
