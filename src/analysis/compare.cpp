@@ -65,6 +65,15 @@ double affordable_work(Integrator::Method method) {
 /// Of a particle that meets its neighbours, in the same evaluations.
 constexpr double meeting_cost = 25;
 
+/// Stops a run that has taken far more work than the reference.
+class TooDear : public RunError {
+public:
+    TooDear()
+        : RunError(
+              "a method that needs so many steps where particles meet was stopped; end the comparison sooner to see "
+              "it") {}
+};
+
 class Laboratory {
 public:
     Laboratory(Scene scene, const CompareOptions& options) : scene_(std::move(scene)), options_(options) {
@@ -95,6 +104,8 @@ public:
             extent_ = std::max(extent_, size_of(reference, middles));
         }
         for (const Ledger& ledger : ledgers) energy_scale_ += ledger.energy_scale();
+        if (any_meet())
+            most_evaluations_ = std::max(2e7, 2 * (total_evaluations(tight) - total_evaluations(references_.front())));
         if (tight.particle_count() == 0)
             throw InputError("no particle is alive at the end of the comparison; end it sooner");
         for (std::size_t i = 0; i < scene_.systems.size(); ++i) {
@@ -115,12 +126,14 @@ public:
         Comparison row{.name = integrator.name, .integrator = integrator};
         Scene scene = scene_;
         for (System& system : scene.systems) system.integrator = integrator;
-        if (const std::string refusal = refusal_of(scene); !refusal.empty()) {
-            row.error = forever;
-            row.note = refusal;
-            return row;
+        try {
+            run_as_given(scene, row);
+        } catch (const InputError& refusal) {
+            if (!any_meet()) throw;
+            return left_out(row, refusal);
+        } catch (const TooDear& stop) {
+            return left_out(row, stop);
         }
-        run_as_given(scene, row);
         if (integrator.method == Integrator::Method::adaptive) {
             vary_tolerance(scene, row);
             for (System& system : scene.systems) system.integrator.method = Integrator::Method::fixed_step;
@@ -141,7 +154,9 @@ public:
         if (row.note.empty() && has_raised_substeps_)
             row.note = "it has more substeps than the scene gives, since those would soften the particles";
         if ((has_contact || any_meet()) && !keeps_order && row.note.empty())
-            row.note = "contact adds an error of its own, which can hide a method's order";
+            row.note = has_contact
+                           ? "contact adds an error of its own, which can hide a method's order"
+                           : "pairs that come and go add an error of their own, which can hide a method's order";
         if (row.work.empty()) row.work = row.convergence;
         return row;
     }
@@ -178,18 +193,10 @@ private:
         while (can_double()) refinement_ *= 2;
     }
 
-    /// Why an integrator cannot follow particles that meet; or empty.
-    static std::string refusal_of(const Scene& scene) {
-        try {
-            for (const System& system : scene.systems) {
-                if (!particles_meet(system)) continue;
-                system.validate();
-                system.substeps(scene);
-            }
-        } catch (const InputError& error) {
-            return error.what();
-        }
-        return "";
+    static Comparison left_out(Comparison row, const std::exception& reason) {
+        row.error = forever;
+        row.note = reason.what();
+        return row;
     }
 
     /// The course's emission follows the scene's own dt at every step length, so all runs have the same particles.
@@ -215,7 +222,12 @@ private:
 
     /// Keeps a ledger for each system, if there are any. Returns the seconds of stepping.
     double advance(Simulation& simulation, double time, std::vector<Ledger>* ledgers = nullptr) const {
-        const auto report = [&](double) { options_.on_progress ? options_.on_progress(share_done_) : void(); };
+        const double most =
+            ledgers != nullptr && any_meet() ? total_evaluations(simulation) + most_evaluations_ : forever;
+        const auto report = [&](double) {
+            if (options_.on_progress) options_.on_progress(share_done_);
+            if (most < forever && total_evaluations(simulation) > most) throw TooDear();
+        };
         const auto look = [&](const Simulation& now) {
             for (std::size_t i = 0; ledgers != nullptr && i < ledgers->size(); ++i)
                 (*ledgers)[i].look(now.engine(i), {});
@@ -226,6 +238,7 @@ private:
                                                 .stop_at_failure = false,
                                                 .on_frame = look,
                                                 .on_progress = report});
+        report(1);
         look(simulation);
         return seconds;
     }
@@ -262,14 +275,11 @@ private:
     }
 
     void vary_tolerance(Scene scene, Comparison& row) const {
-        // Pairs that come and go make each digit dear.
-        const double most_evaluations =
-            any_meet() ? affordable_work(Integrator::Method::adaptive) / meeting_cost : forever;
         for (int digits = 3; digits <= 11; ++digits) {
-            if ((row.work.empty() ? row.force_evaluations : row.work.back().force_evaluations) > most_evaluations)
-                break;
             for (System& system : scene.systems) system.set("tolerance", std::pow(10.0, -digits));
             row.work.push_back(trial(scene, 0));
+            // Pairs that come and go make each digit far dearer than the last.
+            if (row.work.back().force_evaluations > most_evaluations_ / 10) break;
         }
     }
 
@@ -319,9 +329,10 @@ private:
     double size_ = 0;    ///< From the origin, which sets the rounding error.
     double extent_ = 0;  ///< Of the motion, wherever it takes place.
     double energy_scale_ = 0;
-    double step_cost_ = 0;            ///< Roughly, in evaluations of a simple force.
-    std::size_t least_substeps_ = 0;  ///< Of a trial, if any particles meet.
-    std::size_t refinement_ = 2;      ///< The reference then has this many times as many.
+    double step_cost_ = 0;               ///< Roughly, in evaluations of a simple force.
+    std::size_t least_substeps_ = 0;     ///< Of a trial, if any particles meet.
+    std::size_t refinement_ = 2;         ///< The reference then has this many times as many.
+    double most_evaluations_ = forever;  ///< Of a run at the scene's step.
     bool has_raised_substeps_ = false;
 };
 

@@ -152,7 +152,10 @@ void Host::describe(const Request& request, Reply& reply) {
         }
         // These two change in a run, when forces harden.
         statuses_[i].substeps = simulation().substeps(i);
-        statuses_[i].worked_out = simulation().worked_out(i);
+        const Outlook& outlook = engine.plan().outlook;
+        const Outlook last = std::exchange(statuses_[i].outlook, outlook);
+        if (before != described_ || last.speed != outlook.speed || !last.covers(outlook) || !outlook.covers(last))
+            statuses_[i].worked_out = simulation().worked_out(i);
         if (before == described_) continue;
         if (before && i < before->systems.size() && before->systems[i] == systems[i]) continue;
         statuses_[i].notes = systems[i].notes();

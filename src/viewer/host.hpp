@@ -48,6 +48,7 @@ struct SystemStatus {
     std::string backend;  ///< Where it runs, and why.
     std::size_t substeps = 1;
     Texts worked_out;
+    Outlook outlook;  ///< That it was worked out for.
     double stable_step = forever;
     Texts notes;
 };

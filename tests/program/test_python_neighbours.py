@@ -133,3 +133,16 @@ def test_what_is_worked_out_is_told():
     simulation.set(0, velocities=(100, 0, 0))
     assert simulation.worked_out() != before[0] and simulation.substeps() > before[1]
     assert motes.Simulation("circle").worked_out() == []
+
+
+@pytest.mark.parametrize("force", [motes.ContactForceField(friction=0.5), motes.LiquidForceField(),
+                                   motes.FlockForceField(), motes.PairForceField(potential="(1 - r)^2", cutoff=1)])
+def test_looking_changes_no_bit_among_births_and_deaths(force):
+    hose = motes.HoseGenerator(rate=300, lifespan=0.15, position=(0, 0.2, 0), position_randomness=0.1)
+    scene = motes.Scene(motes.System(hose, motes.GravityForceField(), force, motes.PlaneCollider()))
+    watched, alone = motes.Simulation(scene), motes.Simulation(scene)
+    for _ in range(25):
+        assert np.isfinite(watched.pressures()).all() and (watched.densities() > 0).all()
+        watched.step()
+    alone.step(25)
+    assert watched.hash == alone.hash and watched.neighbours().max() > 0

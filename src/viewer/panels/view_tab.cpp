@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/stability.hpp"
+#include "io/text.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace motes {
@@ -37,7 +38,8 @@ void draw_systems(UiState& ui) {
         // The reply tells of the run, whose systems may be others.
         if (i < reply.systems.size() && (racing || !application.is_before_edits())) {
             const SystemStatus& status = reply.systems[i];
-            for (const std::string& line : status.worked_out) paragraph(line + ".");
+            // ImGui would break a line inside a number, after its point.
+            for (const std::string& line : status.worked_out) paragraph(replaced_in(line, ", ", ",\n") + ".");
             paragraph(stability_text(status, system.integrator, reply.frame.dt));
             for (const std::string& note : status.notes) paragraph(note + ".", theme::accent);
             if (i + 1 == reply.systems.size() || reply.systems[i + 1].backend != status.backend)
