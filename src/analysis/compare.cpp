@@ -68,10 +68,8 @@ constexpr double meeting_cost = 25;
 /// Stops a run that has taken far more work than the reference.
 class TooDear : public RunError {
 public:
-    TooDear()
-        : RunError(
-              "a method that needs so many steps where particles meet was stopped; end the comparison sooner to see "
-              "it") {}
+    explicit TooDear(const std::string& method)
+        : RunError(method + " was stopped for its many steps; end the comparison sooner to see it") {}
 };
 
 class Laboratory {
@@ -113,11 +111,9 @@ public:
             const bool all_pairs = std::ranges::any_of(scene_.systems[i].forces, [](const Force& f) {
                 return f->traits().coupled && !f->traits().meets && !f->part_type().about.links_particles;
             });
-            step_cost_ += 50 +
-                          count * (all_pairs                           ? count / 4
-                                   : particles_meet(scene_.systems[i]) ? meeting_cost
-                                                                       : 1) +
-                          static_cast<double>(tight.topology(i)->springs.size());
+            const double each = particles_meet(scene_.systems[i]) ? meeting_cost : 1;
+            step_cost_ +=
+                50 + count * (all_pairs ? count / 4 : each) + static_cast<double>(tight.topology(i)->springs.size());
         }
     }
 
@@ -146,17 +142,7 @@ public:
             const Texts notes = system.notes();
             if (!notes.empty() && (is_suspect || !keeps_order) && row.note.empty()) row.note = notes.front();
         }
-        const bool has_contact =
-            std::ranges::any_of(scene.systems, [](const System& system) { return !system.colliders.empty(); });
-        if (row.note.empty() && any_meet() && reference_error_ > 1e-3 * extent_)
-            row.note = fmt::format("the reference itself is only good to {:.2g} m; end the comparison sooner",
-                                   reference_error_);
-        if (row.note.empty() && has_raised_substeps_)
-            row.note = "it has more substeps than the scene gives, since those would soften the particles";
-        if ((has_contact || any_meet()) && !keeps_order && row.note.empty())
-            row.note = has_contact
-                           ? "contact adds an error of its own, which can hide a method's order"
-                           : "pairs that come and go add an error of their own, which can hide a method's order";
+        if (row.note.empty()) row.note = note_on_scene(keeps_order);
         if (row.work.empty()) row.work = row.convergence;
         return row;
     }
@@ -193,6 +179,17 @@ private:
         while (can_double()) refinement_ *= 2;
     }
 
+    /// What in the scene limits the comparison; or empty.
+    std::string note_on_scene(bool keeps_order) const {
+        if (any_meet() && reference_error_ > 1e-3 * extent_)
+            return fmt::format("the reference is only good to {:.2g} m; end the comparison sooner", reference_error_);
+        if (has_raised_substeps_) return "every run has more substeps than the scene's, which soften the particles";
+        if (keeps_order) return "";
+        if (std::ranges::any_of(scene_.systems, [](const System& system) { return !system.colliders.empty(); }))
+            return "contact adds an error of its own, which can hide a method's order";
+        return any_meet() ? "pairs that come and go add an error of their own, which can hide a method's order" : "";
+    }
+
     static Comparison left_out(Comparison row, const std::exception& reason) {
         row.error = forever;
         row.note = reason.what();
@@ -226,7 +223,8 @@ private:
             ledgers != nullptr && any_meet() ? total_evaluations(simulation) + most_evaluations_ : forever;
         const auto report = [&](double) {
             if (options_.on_progress) options_.on_progress(share_done_);
-            if (most < forever && total_evaluations(simulation) > most) throw TooDear();
+            if (most < forever && total_evaluations(simulation) > most)
+                throw TooDear(simulation.scene().systems[0].integrator.name);
         };
         const auto look = [&](const Simulation& now) {
             for (std::size_t i = 0; ledgers != nullptr && i < ledgers->size(); ++i)

@@ -35,7 +35,6 @@ Bounds bounds_around(const std::vector<Particle>& particles, const Simulation& s
 void thin_out(System& crowd) {
     std::erase_if(crowd.forces, [](const Force& force) { return force->traits().coupled; });
     for (Generator& generator : crowd.generators) generator = few_of(generator, most_tried / crowd.generators.size());
-    crowd.set("substeps", 1);
 }
 
 /// A crowd spreads over the floor of its container, unless that is a far larger room.
