@@ -1,5 +1,6 @@
 #include "interactions/cloth_obstacles.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -60,8 +61,10 @@ void add_obstacles(const Solid& solid, const ContactKeys& keys, double tolerance
 
 std::vector<Obstacle> obstacles_of(const System& system, double tolerance, std::vector<Node>& nodes) {
     std::vector<Obstacle> obstacles;
+    const bool are_solid = std::ranges::any_of(system.forces, [](const Force& force) { return force->traits().solid; });
     for (const Collider& collider : system.colliders) {
-        const auto keys = collider.keys<ContactKeys>();
+        auto keys = collider.keys<ContactKeys>();
+        keys.use_size |= are_solid;
         if (keys.kill) continue;
         for (const Solid& wall : solid_of(collider).walls()) add_obstacles(wall, keys, tolerance, nodes, obstacles);
     }

@@ -54,7 +54,6 @@ void Sheet::divide(glm::ivec2 begin, glm::ivec2 end) {
 }
 
 void Sheet::fit(std::span<const Node> nodes) {
-    constexpr Box empty{Vec3(forever), Vec3(-forever)};
     for (auto patch = patches_.rbegin(); patch != patches_.rend(); ++patch) {
         if (patch->second_half > 0) {
             const auto [a, b] = patch->halves();

@@ -14,6 +14,7 @@ struct Node {
     Vec3 move{0};
     Vec3 pace{0};         ///< Its last velocity times the substep, in m.
     double mobility = 0;  ///< In 1/kg; 0 if it stays put.
+    Vec3 shift{0};        ///< Has been added to its place, so that the periodic box leaves its cloth in one piece.
     bool exists = true;
 };
 
@@ -29,6 +30,7 @@ public:
         Vec3 low;
         Vec3 high;
     };
+    static constexpr Box empty{Vec3(forever), Vec3(-forever)};
     /// Holds its points at the start and the end of the substep.
     struct Sweep {
         Box from;
@@ -62,6 +64,11 @@ public:
     /// Whether two of its patches adjoin, and are so nearly flat that no distance in them shrinks below this share of
     /// what it was at birth. This is the idea of P. Volino and N. Magnenat-Thalmann (1994), with a bound on distances.
     bool lie_flat(const Patch& a, const Patch& b, double share) const;
+    std::uint32_t end_node() const { return first_node + lattice.size.x * lattice.size.y; }
+    /// A neighbour that comes earlier, of any but the first.
+    std::uint32_t node_before(std::uint32_t node) const {
+        return node - ((node - first_node) % lattice.size.x == 0 ? lattice.size.x : 1);
+    }
     Vec3 birthplace(std::uint32_t node) const { return lattice.span(lattice.cell(node - first_node)); }
 
     Lattice lattice;

@@ -8,6 +8,7 @@
 #include "generators/bodies.hpp"
 #include "interactions/cloth_search.hpp"
 #include "interactions/periodic_box.hpp"
+#include "model/lengths.hpp"
 
 // After R. Bridson, R. Fedkiw and J. Anderson, "Robust treatment of collisions, contact and friction for cloth
 // animation" (2002): impulses keep the thickness, more of them stop what would still pass through, and what is left
@@ -15,31 +16,37 @@
 namespace motes {
 namespace {
 
-constexpr int most_sweeps = 4;
+constexpr int most_sweeps = 12;
 constexpr int rounds_of_impulses = 4;
+constexpr double tolerance = 0.01;
 
 bool feels_itself(const Generator& generator) {
     return generator.schema().find("self_contact") != nullptr && generator.flag("self_contact");
 }
 
-/// Changes `motion` of the touch's nodes by the impulse that keeps its part along the normal from being under `least`,
+Vec3 relative(const Touch& touch, const std::vector<Node>& nodes, Vec3 Node::*motion) {
+    Vec3 sum(0);
+    for (std::size_t i = 0; i < 4; ++i) sum += touch.weights[i] * (nodes[touch.nodes[i]].*motion);
+    return sum;
+}
+
+/// Changes `motion` of the touch's nodes by the impulse that keeps its part along the normal within the bound,
 /// and by Coulomb friction. It may take back what it gave before. Returns the size of the change.
-double resolve(Touch& touch, double least, std::vector<Node>& nodes, Vec3 Node::*motion) {
-    Vec3 relative(0);
+double resolve(Touch& touch, std::vector<Node>& nodes, Vec3 Node::*motion) {
+    const Vec3 slip = relative(touch, nodes, motion);
+    const double along = glm::dot(slip, touch.normal);
+    if (along >= touch.least_move && touch.push == 0) return 0;
     double mobility = 0;
     double highest = 0;
     for (std::size_t i = 0; i < 4; ++i) {
-        const Node& node = nodes[touch.nodes[i]];
-        relative += touch.weights[i] * (node.*motion);
-        mobility += touch.weights[i] * touch.weights[i] * node.mobility;
-        highest = std::max(highest, node.mobility);
+        mobility += touch.weights[i] * touch.weights[i] * nodes[touch.nodes[i]].mobility;
+        highest = std::max(highest, nodes[touch.nodes[i]].mobility);
     }
-    const double along = glm::dot(relative, touch.normal);
-    if ((along >= least && touch.push == 0) || highest == 0) return 0;
+    if (highest == 0) return 0;
     // Beside a pin, the free end of an edge would be flung by the lever.
     const double mass = 1 / std::max(mobility, 0.05 * highest);
-    const double push = std::max(touch.push + mass * (least - along), 0.0);
-    Vec3 rub = touch.rub - mass * (relative - along * touch.normal);
+    const double push = std::max(touch.push + mass * (touch.least_move - along), 0.0);
+    Vec3 rub = touch.rub - mass * (slip - along * touch.normal);
     const double needed = glm::length(rub);
     if (needed > touch.friction * push) rub *= touch.friction * push / needed;
     const double more = push - std::exchange(touch.push, push);
@@ -98,11 +105,10 @@ public:
                         static_cast<std::uint32_t>(drapery_.nodes.size()));
             if (!(sheet.narrowest > 0)) continue;  // it has no surface
             finest_ = std::min(finest_, least_clearance(sheet));
-            drapery_.nodes.resize(drapery_.nodes.size() + body_size(generator));
+            drapery_.nodes.resize(sheet.end_node());
             drapery_.sheets.push_back(std::move(sheet));
             generators_.push_back(i);
         }
-        drapery_.shifts.resize(drapery_.nodes.size());
         drapery_.obstacles = obstacles_of(system, finest_ / 4, drapery_.nodes);
         drapery_.sides = periodic_box_of(system).sides;
     }
@@ -115,10 +121,11 @@ public:
 
     std::uint64_t attach(const ParticleView& particles, FirstIds first_ids) override {
         indices_.clear();
+        search_.forget();
         std::uint64_t end_id = 0;
         for (std::size_t s = 0; s < generators_.size(); ++s) {
             const std::uint64_t first_id = first_ids[generators_[s]];
-            const auto count = static_cast<std::uint64_t>(drapery_.sheets[s].lattice.count());
+            const std::uint64_t count = drapery_.sheets[s].end_node() - drapery_.sheets[s].first_node;
             end_id = std::max(end_id, first_id + count);
             for (std::uint64_t i = 0; i < count; ++i) {
                 const std::size_t index = particles.find(first_id + i);
@@ -137,45 +144,51 @@ public:
 private:
     template <class T>
     void keep_apart(const Passage<T>& passage) {
-        if (!load(passage)) return;
-        touches_.clear();
-        search_.run(drapery_, ClothSearch::touches, passage.threads, touches_);
-        if (!resolve_moves()) return;
+        load(passage);
+        if (std::ranges::any_of(drapery_.sheets, [&](const Sheet& sheet) { return blows_up(sheet); })) return;
+        search_.find_touches(drapery_, passage.threads, touches_);
+        if (!resolve_all(&Node::move)) return;
         stop_breaches(passage.threads);
 
-        // As in RATTLE (H. Andersen, 1983), what has been pushed ends with no speed along the normal.
         for (std::size_t i = 0; i < indices_.size(); ++i) {
             Node& node = drapery_.nodes[i];
             if (node.mobility > 0) node.pace += node.move - free_move(passage, indices_[i]);
         }
-        for (Touch& touch : touches_) {
-            if (touch.push > 0) resolve(touch, 0, drapery_.nodes, &Node::pace);
-        }
+        stop_approaches();
         store(passage);
     }
 
     /// Projected Gauss-Seidel. Returns whether anything was pushed.
-    bool resolve_moves() {
+    bool resolve_all(Vec3 Node::*motion) {
+        double first_change = 0;
         for (int sweep = 0; sweep < most_sweeps; ++sweep) {
             double change = 0;
-            for (Touch& touch : touches_)
-                change = std::max(change, resolve(touch, touch.least_move, drapery_.nodes, &Node::move));
-            if (change < 1e-9 * finest_) return sweep > 0;
-            if (change < 0.01 * finest_) break;
+            for (Touch& touch : touches_) change = std::max(change, resolve(touch, drapery_.nodes, motion));
+            if (sweep == 0) first_change = change;
+            if (change <= std::max(tolerance * first_change, 1e-9 * finest_)) break;
         }
-        return true;
+        return first_change > 1e-9 * finest_;
+    }
+
+    /// As in RATTLE (H. Andersen, 1983), what touches at the end has no speed along the normal.
+    void stop_approaches() {
+        std::erase_if(touches_, [&](const Touch& touch) {
+            const double room = glm::dot(relative(touch, drapery_.nodes, &Node::move), touch.normal) - touch.least_move;
+            return touch.push == 0 && room > tolerance * finest_;
+        });
+        for (Touch& touch : touches_) touch.least_move = 0;
+        resolve_all(&Node::pace);
     }
 
     /// This ends, since every round joins zones, and within one nothing approaches.
     void stop_breaches(int threads) {
         std::optional<ImpactZones> zones;
         for (int round = 0;; ++round) {
-            breaches_.clear();
-            search_.run(drapery_, ClothSearch::breaches, threads, breaches_);
+            search_.find_breaches(drapery_, threads, breaches_);
             if (breaches_.empty()) return;
             if (round < rounds_of_impulses) {
                 touches_.insert(touches_.begin(), breaches_.begin(), breaches_.end());
-                resolve_moves();
+                resolve_all(&Node::move);
                 continue;
             }
             if (!zones) zones.emplace(drapery_.nodes.size());
@@ -188,33 +201,38 @@ private:
         return passage.to.at(index) - passage.from.at(index);
     }
 
-    /// Returns whether some move, and all are finite.
     template <class T>
-    bool load(const Passage<T>& passage) {
-        bool moves = false;
-        Vec3 sum(0);
-        drapery_.images.clear();
+    void load(const Passage<T>& passage) {
+        drapery_.shifts.clear();
         for (const Sheet& sheet : drapery_.sheets) {
-            const auto row = static_cast<std::size_t>(sheet.lattice.size.x);
-            for (std::size_t k = 0, i = sheet.first_node; k < row * sheet.lattice.size.y; ++k, ++i) {
+            for (std::uint32_t i = sheet.first_node; i < sheet.end_node(); ++i) {
                 Node& node = drapery_.nodes[i];
-                const Node& neighbour = drapery_.nodes[k == 0 ? i : k % row == 0 ? i - row : i - 1];
+                const Vec3 beside = i == sheet.first_node ? Vec3(0) : drapery_.nodes[sheet.node_before(i)].from;
                 if (!node.exists) {
-                    node = {.from = k == 0 ? Vec3(0) : neighbour.from, .exists = false};
+                    node = {.from = beside, .exists = false};
                     continue;
                 }
                 const std::size_t index = indices_[i];
                 const Vec3 place = passage.from.at(index);
-                const Vec3 shift = drapery_.shifts[i] = k == 0 ? Vec3(0) : shift_toward(neighbour.from - place);
-                if (std::ranges::count(drapery_.images, shift) == 0) drapery_.images.push_back(shift);
+                const Vec3 shift = i == sheet.first_node ? Vec3(0) : shift_toward(beside - place);
+                if (std::ranges::count(drapery_.shifts, shift) == 0) drapery_.shifts.push_back(shift);
                 const double h = passage.h[index];
                 node = {place + shift, free_move(passage, index), h * passage.velocity.at(index),
-                        h > 0 ? 1.0 / passage.mass[index] : 0};
-                moves |= h > 0;
-                sum += node.from + node.move + node.pace;
+                        h > 0 ? 1.0 / passage.mass[index] : 0, shift};
             }
         }
-        return moves && std::isfinite(glm::dot(sum, sum));
+    }
+
+    /// Whether, on the whole, neighbours move by more than a cell against each other. Then the step is unstable, and to
+    /// follow the tangle would take very long.
+    bool blows_up(const Sheet& sheet) const {
+        double tearing = 0;
+        for (std::uint32_t i = sheet.first_node + 1; i < sheet.end_node(); ++i) {
+            const Node& node = drapery_.nodes[i];
+            const Node& before = drapery_.nodes[sheet.node_before(i)];
+            if (node.exists && before.exists) tearing += taxicab(node.move - before.move);
+        }
+        return !(tearing <= sheet.lattice.count() * (taxicab(sheet.u) + taxicab(sheet.v)));
     }
 
     Vec3 shift_toward(const Vec3& gap) const {
