@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <glm/vector_relational.hpp>
 #include <variant>
 
 #include "contact/packing.hpp"
 #include "interactions/liquid_law.hpp"
+#include "interactions/liquid_parcels.hpp"
 #include "interactions/neighbour_force.hpp"
-#include "interactions/particle_memory.hpp"
 
 namespace motes {
 namespace {
@@ -21,14 +22,15 @@ constexpr double sound_ratio = 7.5;
 constexpr double calming = 0.02;
 /// The extra stiffness against a quick squeeze. Sound then loses about a quarter of its amplitude in a period.
 constexpr double lag = 0.25;
-/// A mean squeeze that shows the liquid to be too soft, if it lasts longer than an impact.
+/// Mean squeezes that show the liquid to be too soft: if it lasts, and at once under a load that was not foreseen.
 constexpr double too_soft = 0.008;
+constexpr double crushed = 0.03;
 
 // In crossing times, in which sound goes one spacing.
-constexpr double habit_time = 15;
-constexpr double loosening_time = 80;
-constexpr double impact_time = 100;
-constexpr double longest_dt = 1000;  ///< Past this it hardens no further by itself.
+constexpr double habit_time = 15;      ///< Over which a squeeze becomes usual.
+constexpr double loosening_time = 80;  ///< In which a crowd takes up its room.
+constexpr double impact_time = 100;    ///< A squeeze that lasts longer shows the liquid to be too soft.
+constexpr double longest_dt = 1000;    ///< Past this it hardens no further by itself.
 
 /// Fits the law to a cubic lattice, which is then exactly at rest, against walls too.
 LiquidLaw law_for(const LiquidKeys& keys) {
@@ -69,33 +71,14 @@ Numbers walls_of(const System& system) {
     return pack_colliders(walls, false);
 }
 
-/// By what an outlook does not show: births that are to come, or another force between particles.
-bool is_stirred(const System& system) {
-    return std::ranges::any_of(system.generators, [](const Generator& one) { return one.initial_count() == 0; }) ||
-           std::ranges::count_if(system.forces, [](const Force& force) { return force->traits().coupled; }) > 1;
+bool has_later_births(const System& system) {
+    return std::ranges::any_of(system.generators, [](const Generator& one) { return one.initial_count() == 0; });
 }
 
-/// What it keeps of a system's particles; see Parcel in liquid.glsl.
-template <class T>
-struct Parcels {
-    ParticleMemory<T> rests;
-    ParticleMemory<T> usual_squeezes;
-    Column<T> pushes;  ///< Scratch, as is the next.
-    Column<T> weights;
-
-    bool is_too_soft() const {
-        const std::size_t count = rests.count();
-        const T* usual = usual_squeezes.values();
-        double mean = 0;
-        for (std::size_t i = 0; i < count; ++i) mean += usual[i] > 0 ? usual[i] : 0;
-        mean /= static_cast<double>(count);
-        if (!(mean > too_soft)) return false;
-        // No stiffness helps an overfilled tank, which has no surface where the squeeze ends.
-        std::size_t at_ease = 0;
-        for (std::size_t i = 0; i < count; ++i) at_ease += rests.values()[i] == 1 && usual[i] < mean / 4 ? 1 : 0;
-        return at_ease > count / 30;
-    }
-};
+/// Such as its own gravity, which an outlook does not show.
+bool has_unforeseen_load(const System& system) {
+    return std::ranges::count_if(system.forces, [](const Force& force) { return force->traits().coupled; }) > 1;
+}
 
 class Liquid final : public NeighbourForce<Liquid> {
 public:
@@ -104,13 +87,15 @@ public:
           keys_(keys),
           law_(law_for(keys)),
           walls_(walls_of(system)),
-          is_stirred_(is_stirred(system)) {}
+          is_loaded_(has_unforeseen_load(system)),
+          is_stirred_(is_loaded_ || has_later_births(system)),
+          jump_axis_(Vec3(0.51, 0.73, 0.45) * Vec3(glm::equal(sides_, Vec3(0))) / keys.spacing) {}
 
     bool inherit(Interaction& old) override {
         const auto* liquid = dynamic_cast<const Liquid*>(&old);
         if (liquid == nullptr || liquid->keys_.spacing != keys_.spacing) return false;
         parcels_ = liquid->parcels_;
-        softness_ = liquid->softness_;
+        past_ = liquid->past_;
         return true;
     }
 
@@ -141,9 +126,7 @@ public:
     std::uint64_t attach(const ParticleView& view, FirstIds first_ids) override {
         view.visit([&]<class T>(const Particles<T>& particles) {
             if (!std::holds_alternative<Parcels<T>>(parcels_)) parcels_ = Parcels<T>();
-            auto& parcels = std::get<Parcels<T>>(parcels_);
-            parcels.rests.follow(particles);
-            parcels.usual_squeezes.follow(particles);
+            std::get<Parcels<T>>(parcels_).for_each_memory([&](auto& memory) { memory.follow(particles); });
         });
         return NeighbourForce::attach(view, first_ids);
     }
@@ -152,6 +135,7 @@ public:
         NeighbourForce::begin_substep(h, born);
         law_.habit = -std::expm1(-h / (habit_time * crossing_time_));
         law_.loosening = -std::expm1(-h * loosening_rate_);
+        h_ = h;
         elapsed_ += h;
         is_on_path_ = true;
     }
@@ -161,6 +145,11 @@ public:
         const auto& [x, v, result] = std::tie(query.tile.position, query.tile.velocity, query.result);
         auto& parcels = std::get<Parcels<T>>(parcels_);
         near<T>().update(query.tile, {.distance = law_.reach, .cost = 3}, query.threads);
+        const bool advances = query.quantity == Quantity::acceleration && std::exchange(is_on_path_, false);
+        const std::size_t born = std::min(near<T>().born, query.tile.count);
+        if (advances && elapsed_ == h_ && crossing_time_ < past_.crossing_time)
+            parcels.ease(static_cast<T>(crossing_time_ / past_.crossing_time));
+        if (advances) parcels.notice_jumps(query.tile, born, jump_axis_, h_);
         const std::initializer_list<const T*> own{x.x, x.y, x.z, parcels.usual_squeezes.values(),
                                                   parcels.rests.values()};
         if (query.quantity != Quantity::acceleration) {
@@ -170,11 +159,10 @@ public:
         for (Column<T>* column : {&parcels.pushes, &parcels.weights}) column->resize(padded<T>(query.tile.count));
         T* pushes = parcels.pushes.data();
         T* weights = parcels.weights.data();
-        if (std::exchange(is_on_path_, false)) {
+        if (advances) {
             T* usual = parcels.usual_squeezes.latest();
             sum(query, Pass::pushes, own, {pushes, weights, parcels.rests.latest(), usual});
-            for (std::size_t i = near<T>().born; i < query.tile.count; ++i)
-                usual[i] = std::numeric_limits<T>::quiet_NaN();
+            std::fill(usual + born, usual + query.tile.count, std::numeric_limits<T>::quiet_NaN());
         } else {
             sum(query, Pass::pushes, own, {pushes, weights});
         }
@@ -183,7 +171,9 @@ public:
 
     /// It never asks to be softened, since what was too much for it was a lasting load.
     Strain strain() const override {
-        const bool is_too_much = softness_.speed == speed_ && softness_.time > impact_time * crossing_time_;
+        const bool is_too_much =
+            (past_.crossing_time == crossing_time_ && past_.too_soft_for > impact_time * crossing_time_) ||
+            (may_harden_ && is_loaded_ && mean_squeeze() > crushed);
         return {is_too_much ? 1.4 * speed_ : speed_, is_too_much};
     }
     void end_step(bool accepted) override {
@@ -192,14 +182,14 @@ public:
         is_on_path_ = false;
         const double elapsed = std::exchange(elapsed_, 0);
         if (!accepted) return;
-        const bool is_soft = may_harden_ && std::visit([](const auto& all) { return all.is_too_soft(); }, parcels_);
-        softness_ = {speed_, is_soft && softness_.speed == speed_ ? softness_.time + elapsed : 0};
+        const bool stays_soft = may_harden_ && past_.crossing_time == crossing_time_ && is_too_soft();
+        past_ = {crossing_time_, stays_soft ? past_.too_soft_for + elapsed : 0};
     }
     bool remembers() const override { return true; }
 
     void walk(Archive& archive) override {
         for_each_memory([&](auto& memory) { memory.walk(archive); });
-        archive(softness_.speed, softness_.time);
+        archive(past_.crossing_time, past_.too_soft_for);
     }
 
 private:
@@ -215,13 +205,25 @@ private:
 
     template <class Visit>
     void for_each_memory(const Visit& visit) {
-        std::visit([&](auto& parcels) { visit(parcels.rests), visit(parcels.usual_squeezes); }, parcels_);
+        std::visit([&](auto& parcels) { parcels.for_each_memory(visit); }, parcels_);
+    }
+
+    double mean_squeeze() const {
+        return std::visit([](const auto& parcels) { return parcels.mean_squeeze(); }, parcels_);
+    }
+    /// No stiffness helps an overfilled tank, which has no surface where the squeeze ends.
+    bool is_too_soft() const {
+        const double mean = mean_squeeze();
+        const auto has_surface = [&](const auto& parcels) { return parcels.has_surface(mean / 4); };
+        return mean > too_soft && (is_loaded_ || std::visit(has_surface, parcels_));
     }
 
     LiquidKeys keys_;
     LiquidLaw law_;
     Numbers walls_;
+    bool is_loaded_;
     bool is_stirred_;
+    Vec3 jump_axis_;  ///< Oblique to any likely jump, and blind to those through a periodic wall; in 1/m.
 
     double speed_ = 0;           ///< That it is tuned for, in m/s.
     double crossing_time_ = 0;   ///< In s.
@@ -229,11 +231,12 @@ private:
     bool may_harden_ = false;
 
     std::variant<Parcels<float>, Parcels<double>> parcels_;
-    /// For how long it has been too soft, while tuned for this speed.
+    /// As the last step left them, in s.
     struct {
-        double speed = 0;
-        double time = 0;
-    } softness_;
+        double crossing_time = 0;
+        double too_soft_for = 0;
+    } past_;
+    double h_ = 0;        ///< Of this substep, in s.
     double elapsed_ = 0;  ///< Of this step, in s.
     bool is_on_path_ = false;
 };

@@ -7,7 +7,7 @@ namespace motes {
 /// Densities here are shares of that at rest. The words are those of liquid.glsl.
 struct LiquidLaw {
     /// The values of a pass are the position, the usual squeeze and the particle's own rest density. The usual squeeze
-    /// is NaN in its first substep, and -1 in its second, when it may have been moved out of a solid.
+    /// is NaN in its first substep, and -1 in its second, when it may have been moved out of a solid, or after a jump.
     enum class Pass {
         pushes,  ///< Gives the push, the weight of its viscosity, and the next rest density and usual squeeze.
         potential,

@@ -189,6 +189,29 @@ TEST(Liquid, AHoseFillsATankFromAboveOrBelow) {
     }
 }
 
+TEST(Liquid, AnOverfilledTankDoesNotStiffenWithoutEnd) {
+    const Generator hose = HoseGenerator({{"position", corner + 0.1}, {"velocity", Vec3(1, 0, 0)}, {"rate", 60}});
+    const Simulation simulation = after(poured(hose, {tank(0.2, 0.2, 0.2)}), 4);
+    EXPECT_LT(simulation.substeps(0), 8);
+    EXPECT_LT(mean_of(simulation, speed_of), 3);
+}
+
+TEST(Liquid, AJumpIntoItMakesNoPressure) {
+    Simulation simulation = after(scene_of("rk4", 0.01, {block(Vec3(0.3))}, {water()}), 0.05);
+    simulation.set({0}, {corner + 0.16});
+    simulation.step(10);
+    EXPECT_LT(most_of(simulation, speed_of), 1e-9);
+}
+
+TEST(Liquid, HardensUnderItsOwnGravityUntilItIsABallOfItsVolume) {
+    const Force pull("nbody", {{"g", 0.03}, {"softening", 0.025}});
+    const Simulation simulation = after(scene_of("verlet", 0.01, {block(Vec3(0.35))}, {water(), pull}), 5);
+    const double square =
+        mean_of(simulation, [](const auto& one) { return std::pow(glm::distance(one.position, corner + 0.175), 2); });
+    const double radius = 0.35 * std::cbrt(0.75 / std::numbers::pi);
+    EXPECT_NEAR(std::sqrt(square / 0.6) / radius, 1, 0.04);
+}
+
 TEST(Liquid, FindsItsLevelInATiltedTankOfPlanesAndInABowl) {
     // A trough with a right angle at its foot holds a depth of sqrt(area), whose centre of mass is at two thirds.
     std::vector<Collider> trough;
