@@ -14,6 +14,9 @@ template <class T>
 void Stepper<T>::take_adaptive(const Substep& substep) {
     constexpr int max_attempts = 200'000;
     const std::size_t count = forces_.tile.count;
+    // Among many, some pair crosses a cutoff in every step, and the jump in its force has no smaller error.
+    const bool jumps = plan_.traits.meets && count > 100 && plan_.system().keys().tolerance == SystemKeys().tolerance;
+    const double tolerance = jumps ? 1e-5 : plan_.tolerance;
     whole_length_ = -1;
     divide(substep);
     const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;
@@ -38,7 +41,7 @@ void Stepper<T>::take_adaptive(const Substep& substep) {
                                accelerations_[plan_.tableau.stages.size() - 1],
                                h_,
                                static_cast<T>(substep.h),
-                               static_cast<T>(plan_.tolerance)};
+                               static_cast<T>(tolerance)};
         kernel_.measure_error(tried, error_, allowed_);
         // The stages may all miss a thin region, and then show no error.
         std::fill_n(share_, padded<T>(count), 1);

@@ -36,15 +36,16 @@ Stepper<T>::Stepper(const Plan& plan, const Arguments& arguments, const Interact
         for (T** column : columns) *column = needed ? workspace.column() : nullptr;
     };
     const bool is_adaptive = plan.method() == Integrator::Method::adaptive;
-    take_if(true, {&h_, &start_time_, &start_age_});
+    take_if(true, {&h_});
+    take_if(plan.traits.reads_time || is_adaptive, {&start_time_, &start_age_});
     take_if(plan.traits.reads_time, {&time_, &age_});
     take_if(!arguments.colliders.empty(), {&lifespan_});
     take_if(plan.optional.energy, {&energy_});
     take_if(is_adaptive, {&zero_, &remaining_, &next_length_, &cut_length_, &error_, &allowed_, &share_});
     if (keeps_old_state_) states_[1] = workspace.state();
-    if (!keeps_old_state_ || plan.method() != Integrator::Method::fixed_step || plan.optional.energy ||
-        plan.limits_rebounds())
-        stage_ = workspace.state();
+    const bool is_plain = plan.method() == Integrator::Method::fixed_step && !plan.limits_rebounds();
+    if (!keeps_old_state_ || !is_plain || plan.optional.energy) stage_.x = workspace.vectors();
+    if (!is_plain || (!keeps_old_state_ && plan.traits.reads_velocity)) stage_.v = workspace.vectors();
     if (plan.optional.previous) previous_ = workspace.vectors();
     const std::vector<Stage>& stages = plan.tableau.stages;
     for (std::size_t s = 0; s < stages.size(); ++s) {
@@ -171,7 +172,8 @@ void Stepper<T>::divide(const Substep& substep) {
         !young && !plan_.traits.reads_time && (whole_length_ == substep.h || !(uneven || needs_lengths_));
     if (!known) {
         forces_.each([&](std::size_t first, std::size_t length) {
-            kernel_.divide_time(length, birth + first, substep, h_ + first, start_time_ + first, start_age_ + first);
+            const auto part = [&](T* column) { return column != nullptr ? column + first : nullptr; };
+            kernel_.divide_time(length, birth + first, substep, h_ + first, part(start_time_), part(start_age_));
         });
         for (std::size_t i = 0; i < count && has_pins_; ++i) {
             if ((particles_->style[first_ + i] & style_pinned) != 0 && plan_.held != forces_.tile.id[i]) h_[i] = 0;

@@ -213,7 +213,7 @@ struct Kernels {
     // stepping.cpp
     void (*combine)(const Weights<T>&, std::size_t first, std::size_t count, const StateColumns<const T>& from,
                     const StepLength<T>& h, const StateColumns<T>& to);
-    /// Each particle's share of the substep, and its time and age at the start of that.
+    /// Each particle's share of the substep, and its time and age at the start of that, unless `time` is null.
     void (*divide_time)(std::size_t count, const double* birth, const Substep&, T* h, T* time, T* age);
     /// out = base + factor * each * in. `base` and `each` may be null, for 0 and 1.
     void (*scale_add)(std::size_t count, T* out, const T* base, T factor, const T* each, const T* in);

@@ -114,7 +114,7 @@ private:
 
     Vec3 common_drift_{0};
     double typical_radius_ = 0;                      ///< Without its skin.
-    double skin_ = 0.12;                             ///< As a share of that.
+    double skin_ = 0.1;                              ///< As a share of that.
     double pace_ = 0;                                ///< The fastest drift in one update, in m; 0 until it is known.
     std::size_t updates_ = 0;                        ///< Since the search.
     std::vector<std::pair<std::size_t, T>> loners_;  ///< The indices and skins of those that need a thicker one.

@@ -37,10 +37,12 @@ void for_each_traced(const Block& block, const std::uint16_t* lanes_set, const T
 
 template <class T>
 PairMemory<T>::PairMemory(const PairMemory& other, std::span<const Block> blocks, std::size_t count)
-    : accepted_(other.accepted_.is_traced ? filed(other.accepted_, blocks, count, 1) : other.accepted_) {}
+    : accepted_(other.accepted_) {
+    file(blocks, count, 1);
+}
 
 template <class T>
-auto PairMemory<T>::filed(const Contents& contents, std::span<const Block> blocks, std::size_t count, int threads)
+auto PairMemory<T>::filed(Contents contents, std::span<const Block> blocks, std::size_t count, int threads)
     -> Contents {
     // A block's pairs come out in the order of its rows, and are then sorted by counting.
     struct Found {
@@ -52,7 +54,7 @@ auto PairMemory<T>::filed(const Contents& contents, std::span<const Block> block
     std::vector<std::uint32_t>& first = result.first_filed;
     first.resize(count + 2);
     parallel_for(blocks.size(), threads, [&](std::size_t i) {
-        const Trace& trace = contents.traces[i];
+        const Trace trace = std::move(contents.traces[i]);  // so that its memory goes
         found[i].reserve(trace.values.size() / 6);
         const auto take = [&](std::uint32_t own, std::uint32_t other, const T* value, std::size_t stride) {
             found[i].push_back({own, {other, {value[0], value[stride], value[2 * stride]}}});
@@ -74,7 +76,7 @@ template <class T>
 void PairMemory<T>::file(std::span<const Block> blocks, std::size_t count, int threads) {
     if (!is_ahead_) latest_ = {};
     for (Contents* contents : {&accepted_, &latest_}) {
-        if (contents->is_traced) *contents = filed(*contents, blocks, count, threads);
+        if (contents->is_traced) *contents = filed(std::move(*contents), blocks, count, threads);
     }
 }
 

@@ -49,7 +49,7 @@ private:
         std::vector<FiledPair<T>> filed;  ///< With a spare one at the end.
     };
 
-    static Contents filed(const Contents& contents, std::span<const Block> blocks, std::size_t count, int threads);
+    static Contents filed(Contents contents, std::span<const Block> blocks, std::size_t count, int threads);
     Recall<T> open(const Block& block, std::size_t index, std::size_t share);
     void close(const Recall<T>& recall, std::size_t block, std::size_t share);
 

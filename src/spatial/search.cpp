@@ -114,7 +114,7 @@ void Search<T>::run(const Region<T>& whole, int threads) {
     const std::size_t count = whole.spheres.count;
     const std::size_t workers = std::clamp<std::size_t>(count / 256, 1, std::min(threads, 64));
     // Smaller cells need less scratch.
-    const std::size_t cells_each = count > 100'000 ? (workers + 7) / workers : 1;
+    const std::size_t cells_each = (std::min<std::size_t>(count / 60'000, 15) + workers) / workers;
     const std::size_t most_members = std::clamp<std::size_t>(count / workers, 64, BlockLister<T>::most_members);
     blocks_.clear();
     if (workers_.size() < workers) workers_.resize(workers);

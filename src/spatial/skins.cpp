@@ -26,9 +26,10 @@ T radius_for(const Reach& reach, const Vec3& sides) {
 
 /// The skin, as a share of the radius, at which longer lists cost what rarer searches save. `pace` is the drift in one
 /// update as such a share, and `bare` is the number of neighbours with no skin. The constants are measured.
-double best_skin(double pace, double bare, double cost) {
+double best_skin(double pace, double bare, double cost, std::size_t count) {
     const double product = std::sqrt(pace * (35 / bare + 0.8) / cost);  // skin (1 + skin)
-    const double roomiest = std::cbrt(std::max(1.6, 16 / bare)) - 1;
+    // The lists are most of the memory of a large system.
+    const double roomiest = std::cbrt(std::max(count > 500'000 ? 1.33 : 1.6, 16 / bare)) - 1;
     return std::max(std::min(std::sqrt(0.25 + product) - 0.5, roomiest), thinnest_skin);
 }
 
@@ -122,7 +123,7 @@ void Neighbourhood<T>::choose_skins(const Tile<T>& tile, const Reach& reach, int
     }
     if (typical_radius_ == 0 || (pace_ == 0 && !is_listed_)) return;
     const double bare = search_.listed() / static_cast<double>(count_) / std::pow(1 + skin_, 3);
-    skin_ = std::min(best_skin(pace_ / typical_radius_, std::max(bare, 0.1), reach.cost), 2 * skin_ + 0.1);
+    skin_ = std::min(best_skin(pace_ / typical_radius_, std::max(bare, 0.1), reach.cost, count_), 2 * skin_ + 0.1);
 }
 
 template <class T>

@@ -79,6 +79,7 @@ MOTES_KERNEL void divide_time(std::size_t count, const double* __restrict birth,
         const bool old = birth[i] - start <= slack;
         const double share = lived > slack ? lived : 0;
         h[i] = static_cast<T>(old ? whole : share);
+        if (time == nullptr) continue;
         time[i] = static_cast<T>(old ? start : birth[i]);
         age[i] = static_cast<T>(start > birth[i] ? start - birth[i] : 0);
     }
