@@ -76,7 +76,7 @@ template <class T>
 void PairMemory<T>::file(std::span<const Block> blocks, std::size_t count, int threads) {
     if (!is_ahead_) latest_ = {};
     for (Contents* contents : {&accepted_, &latest_}) {
-        if (contents->is_traced) *contents = filed(std::move(*contents), blocks, count, threads);
+        if (contents->is_traced) *contents = filed(std::exchange(*contents, {}), blocks, count, threads);
     }
 }
 
