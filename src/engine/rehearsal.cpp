@@ -4,6 +4,7 @@
 
 #include "engine/stiffness.hpp"
 #include "forces/force_types.hpp"
+#include "interactions/self_contact.hpp"
 
 namespace motes {
 namespace {
@@ -39,6 +40,7 @@ Simulation start(const Scene& scene, System system, const Integrator& integrator
 std::optional<bool> shakes_apart(const Scene& scene, System system, double steps, std::size_t substeps) {
     std::erase_if(system.generators, [](const Generator& generator) { return !brings_stiffness(generator); });
     std::erase_if(system.forces, [](const Force& force) { return force->traits().coupled || !is_built_in(*force); });
+    leave_out_self_contact(system);
     double count = 0;
     for (const Generator& body : system.generators) count += static_cast<double>(body.initial_count());
     const double affordable = most_particle_steps / (std::max(count, fewest_particles) * static_cast<double>(substeps));

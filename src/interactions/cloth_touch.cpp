@@ -4,7 +4,9 @@ namespace motes {
 namespace {
 
 /// Features that are too close part by this share of what is wanted in a substep, at most.
-constexpr double fastest_recovery = 0.02;
+constexpr double fastest_recovery = 0.01;
+/// The same for a push along the cloth, which would stretch it.
+constexpr double slowest_recovery = 0.0002;
 /// After so many advances, features count as touching.
 constexpr int most_advances = 200;
 
@@ -66,8 +68,17 @@ std::optional<Approach::Gap> Approach::first_within(double near) const {
     return gap;
 }
 
+/// The squared cosine between the normal and that of the triangle, or of the two edges.
+double Approach::squareness_of(const Gap& gap) const {
+    if (encounter_.obstacle != nullptr) return 1;
+    const Vec3 face = glm::cross(from_[1] - from_[is_of_first(1) ? 0 : 2], from_[3] - from_[2]);
+    const double along = glm::dot(face, gap.normal);
+    return along == 0 ? 0 : along * along / glm::dot(face, face);
+}
+
 Touch Approach::touch_at(const Gap& gap) const {
-    const double goal = std::min(encounter_.wanted, start_.distance + fastest_recovery * encounter_.wanted);
+    const double recovery = std::max(fastest_recovery * squareness_of(gap), slowest_recovery);
+    const double goal = std::min(encounter_.wanted, start_.distance + recovery * encounter_.wanted);
     const double moved = gap.time * glm::dot(weighted_sum(gap.weights, moves_), gap.normal);
     return {encounter_.nodes, gap.weights, gap.normal, goal - gap.distance + moved, encounter_.friction};
 }

@@ -57,6 +57,7 @@ private:
     Gap gap_from_solid(double time, const Vec3& point, const FourWeights& weights) const;
     double closing_across(const Gap& gap) const;
     std::optional<Gap> first_within(double near) const;
+    double squareness_of(const Gap& gap) const;
     Touch touch_at(const Gap& gap) const;
 
     const Encounter& encounter_;

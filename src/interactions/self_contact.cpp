@@ -270,6 +270,12 @@ private:
 
 bool has_self_contact(const System& system) { return std::ranges::any_of(system.generators, feels_itself); }
 
+void leave_out_self_contact(System& system) {
+    for (Generator& generator : system.generators) {
+        if (feels_itself(generator)) generator.set("self_contact", false);
+    }
+}
+
 std::unique_ptr<Interaction> self_contact_of(const System& system) { return std::make_unique<SelfContact>(system); }
 
 }  // namespace motes

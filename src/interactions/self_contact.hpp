@@ -7,6 +7,7 @@
 namespace motes {
 
 bool has_self_contact(const System& system);
+void leave_out_self_contact(System& system);
 /// It exerts no force, but corrects each substep.
 std::unique_ptr<Interaction> self_contact_of(const System& system);
 

@@ -112,6 +112,15 @@ TEST(SelfContact, LayersComeToRestAThicknessApart) {
     }
 }
 
+TEST(SelfContact, PartsLayersThatAreBornTooCloseGently) {
+    const Scene scene = scene_of(
+        "rk4", dt, {ClothGenerator(square({0, 0, 0}, 6, 0.075)), ClothGenerator(square({0, 0.02, 0}, 6, 0.075))});
+    for (const Particle& particle : all_of(after(scene, 0.6))) {
+        ASSERT_NEAR(particle.position.y, particle.id < 36 ? 0.01 - 0.075 : 0.01 + 0.075, 0.02);
+        ASSERT_LT(glm::length(particle.velocity), 0.1);
+    }
+}
+
 TEST(SelfContact, KeepsMomentumAndGainsNoEnergyInACrash) {
     ClothKeys bullet = square({0.13, 1, 0.1}, 5, 0);
     bullet.v = {0, 0.2, 0.35};
