@@ -1,6 +1,6 @@
 #include "interactions/cloth_encounters.hpp"
 
-namespace motes {
+namespace motes::cloth {
 namespace {
 
 using Patch = Sheet::Patch;
@@ -254,4 +254,4 @@ void for_each_encounter(const Sheet& sheet, const Obstacle& obstacle, const Vec3
     ObstacleDescent(sheet, obstacle, shift, nodes, visit).descend(sheet.whole());
 }
 
-}  // namespace motes
+}  // namespace motes::cloth

@@ -5,7 +5,7 @@
 #include "interactions/cloth_touch.hpp"
 
 /// Goes down the trees of sheets to the features that may meet, always in the same order.
-namespace motes {
+namespace motes::cloth {
 
 /// Features count as touching from this multiple of the distance that they should keep, since others may push them.
 inline constexpr double touching_share = 1.05;
@@ -40,4 +40,4 @@ inline double least_clearance(const Sheet& sheet) { return std::min(sheet.radius
 void for_each_encounter(const Sheet& sheet, const Obstacle& obstacle, const Vec3& shift, std::span<const Node> nodes,
                         const EncounterVisit& visit);
 
-}  // namespace motes
+}  // namespace motes::cloth

@@ -7,7 +7,7 @@
 
 #include "contact/solid.hpp"
 
-namespace motes {
+namespace motes::cloth {
 namespace {
 
 /// A box or a disc as a prism along its first axis.
@@ -97,4 +97,4 @@ Clearance clearance_of(const Solid& solid, const Vec3& point) {
     return solid.hollow ? Clearance{-widest.gap, -widest.normal} : widest;
 }
 
-}  // namespace motes
+}  // namespace motes::cloth

@@ -4,7 +4,7 @@
 #include "motes/scene.hpp"
 #include "motes/solid.hpp"
 
-namespace motes {
+namespace motes::cloth {
 
 /// A piece of a collider. Its surface meets a cloth's particles, an edge its edges, and a corner its triangles.
 struct Obstacle {
@@ -29,4 +29,4 @@ struct Clearance {
 };
 Clearance clearance_of(const Solid& solid, const Vec3& point);
 
-}  // namespace motes
+}  // namespace motes::cloth

@@ -6,7 +6,7 @@
 #include "platform/abandonment.hpp"
 #include "platform/parallel.hpp"
 
-namespace motes {
+namespace motes::cloth {
 namespace {
 
 constexpr int cells_in_a_patch = 16;
@@ -169,4 +169,4 @@ void ClothSearch::search(const PatchPair& pair, List& list, std::span<const Node
     for_each_encounter(pair, near, nodes, std::cref(visit));
 }
 
-}  // namespace motes
+}  // namespace motes::cloth

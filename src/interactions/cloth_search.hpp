@@ -4,7 +4,7 @@
 
 #include "interactions/cloth_encounters.hpp"
 
-namespace motes {
+namespace motes::cloth {
 
 /// Cloths and colliders in one substep.
 struct Drapery {
@@ -74,4 +74,4 @@ private:
     std::vector<std::vector<Touch>> found_;  ///< In each run of pairs.
 };
 
-}  // namespace motes
+}  // namespace motes::cloth

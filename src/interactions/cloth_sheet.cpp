@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-namespace motes {
+namespace motes::cloth {
 namespace {
 
 /// The radius as a share of the spacing, if the size is 0; and the least that can be told from rounding.
@@ -25,16 +25,16 @@ double least_square(const Sheet::Box& box) {
 
 }  // namespace
 
-Sheet::Sheet(const Lattice& cloth, double particle_size, std::uint32_t first)
-    : lattice(cloth),
+Sheet::Sheet(const Lattice& grid, double particle_size, std::uint32_t first)
+    : lattice(grid),
       first_node(first),
       size(particle_size),
-      u(cloth.span({1, 0, 0})),
-      v(cloth.span({0, 1, 0})),
+      u(grid.span({1, 0, 0})),
+      v(grid.span({0, 1, 0})),
       narrowest(glm::length(glm::cross(u, v)) / std::max({glm::length(u), glm::length(v), glm::length(u + v)})) {
     const double spacing = std::min(glm::length(u), glm::length(v));
     radius = size > 0 ? std::max(size, least_radius * spacing) : default_radius * spacing;
-    divide({0, 0}, cloth.size);
+    divide({0, 0}, grid.size);
 }
 
 void Sheet::divide(glm::ivec2 begin, glm::ivec2 end) {
@@ -88,4 +88,4 @@ bool Sheet::lie_flat(const Patch& a, const Patch& b, double share) const {
     return uu > 0 && uu * vv > uv * uv;
 }
 
-}  // namespace motes
+}  // namespace motes::cloth

@@ -6,7 +6,7 @@
 
 #include "motes/lattice.hpp"
 
-namespace motes {
+namespace motes::cloth {
 
 /// A particle of a cloth, or a corner of a collider, on its straight way through a substep.
 struct Node {
@@ -57,7 +57,7 @@ public:
     };
 
     /// Its nodes are those from `first` on.
-    Sheet(const Lattice& cloth, double particle_size, std::uint32_t first);
+    Sheet(const Lattice& grid, double particle_size, std::uint32_t first);
 
     void fit(std::span<const Node> nodes);
     const Patch& whole() const { return patches_[0]; }
@@ -102,4 +102,4 @@ inline bool Sheet::Sweep::nears(const Sweep& other, const Vec3& shift, double re
     return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z < reach * reach;
 }
 
-}  // namespace motes
+}  // namespace motes::cloth

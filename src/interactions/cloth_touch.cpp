@@ -1,6 +1,6 @@
 #include "interactions/cloth_touch.hpp"
 
-namespace motes {
+namespace motes::cloth {
 namespace {
 
 /// Features that are too close part by this share of what is wanted in a substep, at most.
@@ -29,7 +29,7 @@ Approach::Gap Approach::gap_at(double time) const {
     for (std::size_t i = 0; i < 4; ++i) points[i] = from_[i] + time * moves_[i];
     if (encounter_.kind == Encounter::point_and_surface) return gap_from_solid(time, points[0], {1, -1, 0, 0});
     const FourWeights weights = nearest_of(encounter_.kind, points);
-    // A cloth that was born across an edge is led out of the solid.
+    // A cloth that was born across an edge is pushed away from the solid.
     if (encounter_.obstacle != nullptr && encounter_.kind == Encounter::two_edges) {
         const Vec3 on_cloth = weights[0] * points[0] + weights[1] * points[1];
         if (const Gap gap = gap_from_solid(time, on_cloth, weights); gap.distance <= -encounter_.core) return gap;
@@ -105,4 +105,4 @@ double distance_between(Encounter::Kind kind, const FourPoints& points) {
     return glm::length(weighted_sum(nearest_of(kind, points), points));
 }
 
-}  // namespace motes
+}  // namespace motes::cloth

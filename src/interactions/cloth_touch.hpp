@@ -2,11 +2,11 @@
 
 #include <optional>
 
+#include "interactions/cloth_geometry.hpp"
 #include "interactions/cloth_obstacles.hpp"
-#include "interactions/nearest_points.hpp"
 
 /// Whether two features touch in the course of a substep.
-namespace motes {
+namespace motes::cloth {
 
 /// Two features that may meet.
 struct Encounter {
@@ -69,4 +69,4 @@ private:
 /// Between the features of an encounter of this kind, at these points.
 double distance_between(Encounter::Kind kind, const FourPoints& points);
 
-}  // namespace motes
+}  // namespace motes::cloth

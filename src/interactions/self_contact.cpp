@@ -13,12 +13,12 @@
 // After R. Bridson, R. Fedkiw and J. Anderson, "Robust treatment of collisions, contact and friction for cloth
 // animation" (2002): impulses keep the thickness, more of them stop what would still pass through, and what is left
 // then moves as one. Nothing is kept from one substep to the next.
-namespace motes {
+namespace motes::cloth {
 namespace {
 
-constexpr int most_sweeps = 12;
-constexpr int rounds_of_impulses = 4;
-constexpr double tolerance = 0.01;
+constexpr int most_sweeps = 12;        ///< Over the touches. With fewer, the layers of a pile seem to sink for ever.
+constexpr int rounds_of_impulses = 4;  ///< Against breaches, before what is left moves as one.
+constexpr double tolerance = 0.01;     ///< Sweeps end at this share of the first one's change.
 
 bool feels_itself(const Generator& generator) {
     return generator.schema().find("self_contact") != nullptr && generator.flag("self_contact");
@@ -147,7 +147,8 @@ private:
         load(passage);
         if (std::ranges::any_of(drapery_.sheets, [&](const Sheet& sheet) { return blows_up(sheet); })) return;
         search_.find_touches(drapery_, passage.threads, touches_);
-        if (!resolve_all(&Node::move)) return;
+        if (touches_.empty()) return;
+        resolve_all(&Node::move);
         stop_breaches(passage.threads);
 
         for (std::size_t i = 0; i < indices_.size(); ++i) {
@@ -158,8 +159,8 @@ private:
         store(passage);
     }
 
-    /// Projected Gauss-Seidel. Returns whether anything was pushed.
-    bool resolve_all(Vec3 Node::*motion) {
+    /// Projected Gauss-Seidel.
+    void resolve_all(Vec3 Node::*motion) {
         double first_change = 0;
         for (int sweep = 0; sweep < most_sweeps; ++sweep) {
             double change = 0;
@@ -167,14 +168,13 @@ private:
             if (sweep == 0) first_change = change;
             if (change <= std::max(tolerance * first_change, 1e-9 * finest_)) break;
         }
-        return first_change > 1e-9 * finest_;
     }
 
     /// As in RATTLE (H. Andersen, 1983), what touches at the end has no speed along the normal.
     void stop_approaches() {
         std::erase_if(touches_, [&](const Touch& touch) {
             const double room = glm::dot(relative(touch, drapery_.nodes, &Node::move), touch.normal) - touch.least_move;
-            return touch.push == 0 && room > tolerance * finest_;
+            return touch.push == 0 && room > 0.01 * finest_;
         });
         for (Touch& touch : touches_) touch.least_move = 0;
         resolve_all(&Node::pace);
@@ -267,15 +267,20 @@ private:
 };
 
 }  // namespace
+}  // namespace motes::cloth
 
-bool has_self_contact(const System& system) { return std::ranges::any_of(system.generators, feels_itself); }
+namespace motes {
+
+bool has_self_contact(const System& system) { return std::ranges::any_of(system.generators, cloth::feels_itself); }
 
 void leave_out_self_contact(System& system) {
     for (Generator& generator : system.generators) {
-        if (feels_itself(generator)) generator.set("self_contact", false);
+        if (cloth::feels_itself(generator)) generator.set("self_contact", false);
     }
 }
 
-std::unique_ptr<Interaction> self_contact_of(const System& system) { return std::make_unique<SelfContact>(system); }
+std::unique_ptr<Interaction> self_contact_of(const System& system) {
+    return std::make_unique<cloth::SelfContact>(system);
+}
 
 }  // namespace motes

@@ -8,7 +8,7 @@
 #include "motes/vec3.hpp"
 
 /// Where two of a mesh's features are nearest (C. Ericson, Real-Time Collision Detection, 2005, section 5.1).
-namespace motes {
+namespace motes::cloth {
 
 /// A point and then a triangle, or two segments.
 using FourPoints = std::array<Vec3, 4>;
@@ -63,4 +63,4 @@ inline FourWeights nearest_of_triangle(const FourPoints& p) {
     return best;
 }
 
-}  // namespace motes
+}  // namespace motes::cloth
