@@ -9,12 +9,13 @@ from .integrator import Integrator
 
 __all__ = [
     'PlaneShape', 'SphereShape', 'BoxShape', 'DiscShape', 'HoseGenerator', 'RingGenerator', 'PlaneGenerator',
-    'SphereGenerator', 'BoxGenerator', 'DiscGenerator', 'PointsGenerator', 'ChainGenerator', 'ClothGenerator',
-    'JellyGenerator', 'GravityForceField', 'ConstantForceField', 'RadialForceField', 'VerticalForceField',
-    'WindForceField', 'TurbulenceForceField', 'AttractorForceField', 'DragForceField', 'BuoyancyForceField',
-    'VortexForceField', 'RestShapeForceField', 'SpringsForceField', 'NbodyForceField', 'FormulaForceField',
-    'PlaneCollider', 'SphereCollider', 'BoxCollider', 'DiscCollider', 'SpeedLimitConstraint', 'WrapConstraint',
-    'RespawnConstraint', 'View', 'System', 'Scene',
+    'SphereGenerator', 'BoxGenerator', 'DiscGenerator', 'PointsGenerator', 'LatticeGenerator', 'ChainGenerator',
+    'ClothGenerator', 'JellyGenerator', 'GravityForceField', 'ConstantForceField', 'RadialForceField',
+    'VerticalForceField', 'WindForceField', 'TurbulenceForceField', 'AttractorForceField', 'DragForceField',
+    'BuoyancyForceField', 'VortexForceField', 'RestShapeForceField', 'SpringsForceField', 'NbodyForceField',
+    'ContactForceField', 'LennardJonesForceField', 'PairForceField', 'LiquidForceField', 'FlockForceField',
+    'FormulaForceField', 'PlaneCollider', 'SphereCollider', 'BoxCollider', 'DiscCollider', 'SpeedLimitConstraint',
+    'WrapConstraint', 'RespawnConstraint', 'View', 'System', 'Scene',
 ]
 
 class PlaneShape(base.Shape):
@@ -44,9 +45,10 @@ class HoseGenerator(base.Generator):
         count: int | None = ..., desired_num_particles: int | None = ..., velocity: ArrayLike = ...,
         velocity_randomness: float = ..., radial_speed: float = ..., orbit_speed: float = ..., mass: float = ...,
         mass_randomness: float = ..., lifespan: float = ..., lifespan_randomness: float = ..., size: float = ...,
-        size_randomness: float = ..., size_power: float = ..., min_size: float = ..., color: ArrayLike = ...,
-        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
-        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        size_randomness: float = ..., size_power: float = ..., min_size: float = ..., temperature: float = ...,
+        color: ArrayLike = ..., color_randomness: float = ..., dead_color: ArrayLike | None = ...,
+        dead_color_randomness: float = ..., opacity: float = ..., dead_opacity: float | None = ...,
+        fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class RingGenerator(base.Generator):
@@ -56,9 +58,9 @@ class RingGenerator(base.Generator):
         desired_num_particles: int | None = ..., velocity: ArrayLike = ..., velocity_randomness: float = ...,
         radial_speed: float = ..., orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ...,
         lifespan: float = ..., lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ...,
-        size_power: float = ..., min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
-        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
-        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        size_power: float = ..., min_size: float = ..., temperature: float = ..., color: ArrayLike = ...,
+        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
+        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class PlaneGenerator(base.Generator):
@@ -68,7 +70,7 @@ class PlaneGenerator(base.Generator):
         velocity: ArrayLike = ..., velocity_randomness: float = ..., radial_speed: float = ...,
         orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ..., lifespan: float = ...,
         lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ..., size_power: float = ...,
-        min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        min_size: float = ..., temperature: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
         dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
         dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
@@ -80,7 +82,7 @@ class SphereGenerator(base.Generator):
         velocity: ArrayLike = ..., velocity_randomness: float = ..., radial_speed: float = ...,
         orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ..., lifespan: float = ...,
         lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ..., size_power: float = ...,
-        min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        min_size: float = ..., temperature: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
         dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
         dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
@@ -91,9 +93,10 @@ class BoxGenerator(base.Generator):
         count: int | None = ..., desired_num_particles: int | None = ..., velocity: ArrayLike = ...,
         velocity_randomness: float = ..., radial_speed: float = ..., orbit_speed: float = ..., mass: float = ...,
         mass_randomness: float = ..., lifespan: float = ..., lifespan_randomness: float = ..., size: float = ...,
-        size_randomness: float = ..., size_power: float = ..., min_size: float = ..., color: ArrayLike = ...,
-        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
-        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        size_randomness: float = ..., size_power: float = ..., min_size: float = ..., temperature: float = ...,
+        color: ArrayLike = ..., color_randomness: float = ..., dead_color: ArrayLike | None = ...,
+        dead_color_randomness: float = ..., opacity: float = ..., dead_opacity: float | None = ...,
+        fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class DiscGenerator(base.Generator):
@@ -103,9 +106,9 @@ class DiscGenerator(base.Generator):
         desired_num_particles: int | None = ..., velocity: ArrayLike = ..., velocity_randomness: float = ...,
         radial_speed: float = ..., orbit_speed: float = ..., mass: float = ..., mass_randomness: float = ...,
         lifespan: float = ..., lifespan_randomness: float = ..., size: float = ..., size_randomness: float = ...,
-        size_power: float = ..., min_size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
-        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
-        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        size_power: float = ..., min_size: float = ..., temperature: float = ..., color: ArrayLike = ...,
+        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
+        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class PointsGenerator(base.Generator):
@@ -114,6 +117,17 @@ class PointsGenerator(base.Generator):
         masses: ArrayLike | None = ..., total_mass: float | None = ..., colors: ArrayLike | None = ...,
         sizes: ArrayLike | None = ..., file: base.FilePath = ..., columns: Sequence[str] = ...,
         pinned: ArrayLike = ..., velocity: ArrayLike = ..., lifespan: float = ..., size: float = ...,
+        temperature: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
+        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+    ) -> None: ...
+
+class LatticeGenerator(base.Generator):
+    def __init__(
+        self, *, min: ArrayLike = ..., max: ArrayLike = ..., spacing: float = ...,
+        packing: Literal['cubic', 'fcc'] = ..., mass: float = ..., position_randomness: float = ...,
+        velocity_randomness: float = ..., size_randomness: float = ..., pinned: ArrayLike = ...,
+        velocity: ArrayLike = ..., lifespan: float = ..., size: float = ..., temperature: float = ...,
         color: ArrayLike = ..., color_randomness: float = ..., dead_color: ArrayLike | None = ...,
         dead_color_randomness: float = ..., opacity: float = ..., dead_opacity: float | None = ...,
         fade_in: float = ..., dead_size: float = ...,
@@ -123,18 +137,19 @@ class ChainGenerator(base.Generator):
     def __init__(
         self, *, start: ArrayLike = ..., end: ArrayLike = ..., resolution: int = ..., total_mass: float = ...,
         stiffness: float = ..., damping: float = ..., pinned: ArrayLike = ..., velocity: ArrayLike = ...,
-        lifespan: float = ..., size: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
-        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
-        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        lifespan: float = ..., size: float = ..., temperature: float = ..., color: ArrayLike = ...,
+        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
+        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class ClothGenerator(base.Generator):
     def __init__(
         self, *, origin: ArrayLike = ..., u: ArrayLike = ..., v: ArrayLike = ..., resolution: ArrayLike = ...,
-        total_mass: float = ..., stiffness: ArrayLike = ..., damping: float = ..., pinned: ArrayLike = ...,
-        velocity: ArrayLike = ..., lifespan: float = ..., size: float = ..., color: ArrayLike = ...,
-        color_randomness: float = ..., dead_color: ArrayLike | None = ..., dead_color_randomness: float = ...,
-        opacity: float = ..., dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
+        total_mass: float = ..., stiffness: ArrayLike = ..., damping: float = ..., self_contact: bool = ...,
+        pinned: ArrayLike = ..., velocity: ArrayLike = ..., lifespan: float = ..., size: float = ...,
+        temperature: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
+        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class JellyGenerator(base.Generator):
@@ -142,9 +157,9 @@ class JellyGenerator(base.Generator):
         self, *, origin: ArrayLike = ..., u: ArrayLike = ..., v: ArrayLike = ..., w: ArrayLike = ...,
         resolution: ArrayLike = ..., total_mass: float = ..., stiffness: ArrayLike = ..., damping: float = ...,
         pinned: ArrayLike = ..., velocity: ArrayLike = ..., lifespan: float = ..., size: float = ...,
-        color: ArrayLike = ..., color_randomness: float = ..., dead_color: ArrayLike | None = ...,
-        dead_color_randomness: float = ..., opacity: float = ..., dead_opacity: float | None = ...,
-        fade_in: float = ..., dead_size: float = ...,
+        temperature: float = ..., color: ArrayLike = ..., color_randomness: float = ...,
+        dead_color: ArrayLike | None = ..., dead_color_randomness: float = ..., opacity: float = ...,
+        dead_opacity: float | None = ..., fade_in: float = ..., dead_size: float = ...,
     ) -> None: ...
 
 class GravityForceField(base.Force):
@@ -229,6 +244,39 @@ class NbodyForceField(base.Force):
         softening: float = ..., scale_by_size: bool = ..., scale_by_mass: bool = ...,
     ) -> None: ...
 
+class ContactForceField(base.Force):
+    def __init__(
+        self, *, region: base.Shape | None = ..., exclude: base.Shape | None = ..., restitution: float = ...,
+        friction: float = ..., stiffness: float | None = ..., scale_by_size: bool = ..., scale_by_mass: bool = ...,
+    ) -> None: ...
+
+class LennardJonesForceField(base.Force):
+    def __init__(
+        self, *, region: base.Shape | None = ..., exclude: base.Shape | None = ..., epsilon: float = ...,
+        sigma: float = ..., cutoff: float | None = ..., scale_by_size: bool = ..., scale_by_mass: bool = ...,
+    ) -> None: ...
+
+class PairForceField(base.Force):
+    def __init__(
+        self, *, region: base.Shape | None = ..., exclude: base.Shape | None = ..., potential: str = ...,
+        cutoff: float = ..., parameters: Mapping[str, float] = ..., scale_by_size: bool = ...,
+        scale_by_mass: bool = ...,
+    ) -> None: ...
+
+class LiquidForceField(base.Force):
+    def __init__(
+        self, *, region: base.Shape | None = ..., exclude: base.Shape | None = ..., spacing: float = ...,
+        density: float = ..., viscosity: float | None = ..., sound_speed: float | None = ...,
+        scale_by_size: bool = ..., scale_by_mass: bool = ...,
+    ) -> None: ...
+
+class FlockForceField(base.Force):
+    def __init__(
+        self, *, region: base.Shape | None = ..., exclude: base.Shape | None = ..., radius: float = ...,
+        cohesion: float = ..., alignment: float = ..., separation: float | None = ..., scale_by_size: bool = ...,
+        scale_by_mass: bool = ...,
+    ) -> None: ...
+
 class FormulaForceField(base.Force):
     def __init__(
         self, *, region: base.Shape | None = ..., exclude: base.Shape | None = ..., acceleration: Sequence[str] = ...,
@@ -282,7 +330,7 @@ class View(base.ViewBase):
         self, *, look: Literal['rich', 'plain'] = ..., camera: ArrayLike | None = ..., target: ArrayLike = ...,
         up: ArrayLike = ..., field_of_view: float = ..., height: float | None = ..., background: ArrayLike = ...,
         exposure: float = ..., bloom: float = ..., grid: bool = ..., axes: bool = ..., guides: bool = ...,
-        color_by: Literal['particle', 'integrator', 'speed', 'age'] = ...,
+        color_by: Literal['particle', 'integrator', 'speed', 'age', 'density', 'pressure', 'neighbours'] = ...,
         color_map: Literal['viridis', 'inferno'] = ..., palette: Literal['classic', 'safe'] = ...,
         vectors: float | None = ..., motion_blur: bool = ..., speed: float = ..., refresh: float | None = ...,
     ) -> None: ...

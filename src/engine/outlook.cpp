@@ -21,12 +21,36 @@ double drop_to(const Solid& wall, const Vec3& top, const Vec3& down) {
     return glm::dot(wall.center - top, down) + (wall.hollow ? extent : -extent);
 }
 
+/// The indices from `first` on, without stragglers a hundred times as far from the middle as most are. Those would
+/// make everything dearer, and if they ever arrive, that step is taken again.
+template <class T>
+std::vector<std::uint32_t> crowd_of(const Particles<T>& particles, std::size_t first) {
+    const auto position = particles.position.data();
+    const auto median = [&](const auto& value_of) {
+        std::vector<double> sample(std::min<std::size_t>(particles.count, 63));
+        for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = value_of(i * particles.count / sample.size());
+        std::ranges::nth_element(sample, sample.begin() + std::ssize(sample) / 2);
+        return sample[sample.size() / 2];
+    };
+    Vec3 middle;
+    for (int axis = 0; axis < 3; ++axis) middle[axis] = median([&](std::size_t i) { return position.axis(axis)[i]; });
+    const auto distance = [&](std::size_t i) { return length_of(position.at(i) - middle); };
+    const double reach = 100 * median([&](std::size_t i) { return distance(i) + particles.size[i]; });
+    std::vector<std::uint32_t> crowd;
+    for (std::size_t i = first; i < particles.count; ++i) {
+        if (distance(i) <= reach) crowd.push_back(static_cast<std::uint32_t>(i));
+    }
+    return crowd;
+}
+
+using Crowd = std::span<const std::uint32_t>;
+
 /// The mean of the local forces on a few of the particles, and the mean of their sizes.
 template <class T>
-std::pair<Vec3, double> pull_on(const Particles<T>& all, std::size_t first, double time, const Arguments& arguments) {
-    const std::size_t count = std::min<std::size_t>(all.count - first, 32);
+std::pair<Vec3, double> pull_on(const Particles<T>& all, Crowd crowd, double time, const Arguments& arguments) {
+    const std::size_t count = std::min<std::size_t>(crowd.size(), 32);
     Particles<double> few;
-    gather(few, all, count, [&](std::size_t i) { return first + i * (all.count - first) / count; });
+    gather(few, all, count, [&](std::size_t i) { return crowd[i * crowd.size() / count]; });
     Workspace<double> workspace;
     const Interactions none;
     const auto forces = arguments.local_forces().first(arguments.grab.value_or(arguments.local_forces().size()));
@@ -44,28 +68,42 @@ std::pair<Vec3, double> pull_on(const Particles<T>& all, std::size_t first, doub
 
 /// The pull times the height over which it can act.
 template <class T>
-double head_of(const Particles<T>& particles, std::size_t first, double time, const System& system,
+double head_of(const Particles<T>& particles, Crowd crowd, double time, const System& system,
                const Arguments& arguments) {
-    const auto [mean, strength] = pull_on(particles, first, time, arguments);
+    const auto [mean, strength] = pull_on(particles, crowd, time, arguments);
     if (strength == 0) return 0;
     const auto position = particles.position.data();
     Vec3 low(forever);
     Vec3 high(-forever);
-    for (std::size_t i = first; i < particles.count; ++i) {
+    for (const std::size_t i : crowd) {
         low = glm::min(low, position.at(i));
         high = glm::max(high, position.at(i));
     }
     // A field that points every way gathers them at its middle.
     if (2 * length_of(mean) < strength) return strength * length_of(high - low) / 2;
     const Vec3 down = mean / length_of(mean);
-    const Vec3 top = glm::mix(low, high, glm::lessThan(down, Vec3(0)));
-    const double height = glm::dot(high - low, glm::abs(down));
+    const Vec3 top =
+        position.at(std::ranges::min(crowd, {}, [&](std::size_t i) { return glm::dot(position.at(i), down); }));
     double fall = 0;
     for (const Collider& collider : system.colliders) {
+        if (collider.keys<ContactKeys>().kill) continue;
         for (const Solid& wall : solid_of(collider).walls()) fall = std::max(fall, drop_to(wall, top, down));
     }
     // With nothing to land on, they fall together.
-    return strength * (fall > 0 ? fall : height);
+    return strength * (fall > 0 ? fall : glm::dot(high - low, glm::abs(down)));
+}
+
+/// The fastest at which two can meet by their velocities alone. A speed that all share counts only if something can
+/// stop some of them.
+template <class T>
+double speed_of(const Particles<T>& particles, Crowd crowd, bool may_be_stopped) {
+    const auto velocity = particles.velocity.data();
+    Vec3 mean(0);
+    for (const std::size_t i : crowd) mean += velocity.at(i);
+    mean /= static_cast<double>(crowd.size());
+    double spread = 0;
+    for (const std::size_t i : crowd) spread = std::max(spread, length_of(velocity.at(i) - mean));
+    return spread + std::max(spread, may_be_stopped ? length_of(mean) : 0);
 }
 
 template <class T>
@@ -99,19 +137,12 @@ Outlook outlook_of(const ParticleView& view, std::size_t first, const System& sy
     if (first >= view.size()) return outlook;
     view.visit([&](const auto& particles) {
         add_balls(outlook, particles, first);
-        outlook.head = head_of(particles, first, view.time(), system, arguments);
-        const auto velocity = particles.velocity.data();
-        Vec3 mean(0);
-        for (std::size_t i = first; i < particles.count; ++i) mean += velocity.at(i);
-        mean /= static_cast<double>(particles.count - first);
-        double spread = 0;
-        for (std::size_t i = first; i < particles.count; ++i)
-            spread = std::max(spread, length_of(velocity.at(i) - mean));
-        // A speed that all share counts only if something can stop some of them.
-        const double shared = first > 0 || !system.colliders.empty() ? length_of(mean) : 0;
         outlook.count = static_cast<double>(particles.count);
-        outlook.speed = outlook.usual_speed =
-            std::hypot(std::max(2 * spread, spread + shared), std::sqrt(2 * outlook.head));
+        const std::vector<std::uint32_t> crowd = crowd_of(particles, first);
+        if (crowd.empty()) return;
+        outlook.head = head_of(particles, crowd, view.time(), system, arguments);
+        const double speed = speed_of(particles, crowd, first > 0 || !system.colliders.empty());
+        outlook.speed = outlook.usual_speed = std::hypot(speed, std::sqrt(2 * outlook.head));
     });
     return outlook;
 }

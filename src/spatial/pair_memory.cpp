@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "platform/memory.hpp"
 #include "platform/parallel.hpp"
 #include "spatial/search.hpp"
 
@@ -133,6 +134,11 @@ void PairMemory<T>::close(const Recall<T>& recall, std::size_t block, std::size_
     Trace& scratch = scratch_[share];
     Trace& trace = latest_.traces[block];
     const std::size_t count = recall.new_values - scratch.values.data();
+    // Balls in a clump all touch. Two traces and their filing take some five times the room of one.
+    const double bytes = 5.0 * static_cast<double>(count * sizeof(T) * latest_.traces.size());
+    if (count > 1U << 20U && !memory_allows(bytes))
+        throw RunError(
+            "there is no memory for the friction of so many contacts; spread the balls out, or unset 'stiffness'");
     // A kernel reads whole batches.
     if (trace.values.size() < count + packet_size<T>) trace.values = Column<T>(count + count / 16 + 4 * packet_size<T>);
     std::copy_n(scratch.values.data(), count, trace.values.data());

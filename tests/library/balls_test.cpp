@@ -218,6 +218,21 @@ TEST(Balls, AnUnforeseenSpeedHardensThemForAWhile) {
     EXPECT_EQ(simulation.substeps(0), at_first);
 }
 
+TEST(Balls, AFarOrFastStragglerCostsNothingUntilItArrives) {
+    Scene scene = pouring("double");
+    scene.systems[0].generators.erase(scene.systems[0].generators.begin());
+    const std::size_t substeps = Simulation(scene).substeps(0);
+    scene.systems[0].colliders = {PlaneCollider(), PlaneCollider({.point = {0, -1000, 0}, .kill = true})};
+    scene.systems[0].generators.push_back(point({0, 1e12, 0}, Vec3(0)));
+    scene.systems[0].generators.push_back(point({-100, 0.7, 0.05}, {300, 0, 0}));
+    Simulation simulation(scene);
+    EXPECT_EQ(simulation.substeps(0), substeps);
+    simulation.run_until(0.34);
+    EXPECT_THAT(simulation.failures(), testing::IsEmpty());
+    EXPECT_LT(fastest(simulation), 300);
+    EXPECT_LT(all_of(simulation).back().velocity.x, 200);
+}
+
 TEST(Balls, TheMouseDragsOneThroughAPileWithoutBurstingIt) {
     Scene scene = pouring("double");
     scene.systems[0].generators.erase(scene.systems[0].generators.begin());
