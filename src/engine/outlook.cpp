@@ -16,9 +16,13 @@ namespace {
 double drop_to(const Solid& wall, const Vec3& top, const Vec3& down) {
     const Vec3 along = glm::transpose(wall.axes) * down;
     if (wall.kind == Solid::plane) return along.x < -0.3 ? (glm::dot(top, wall.axes[0]) - wall.high.x) / -along.x : 0;
-    const double round = wall.radius * (wall.kind == Solid::disc ? std::hypot(along.y, along.z) : 1);
-    const double extent = round + glm::dot(glm::abs(along), wall.half());
-    return glm::dot(wall.center - top, down) + (wall.hollow ? extent : -extent);
+    const double across = wall.kind == Solid::disc ? std::hypot(along.y, along.z) : 1;
+    const Vec3 way = wall.center - top;
+    if (!wall.hollow) return glm::dot(way, down) - wall.radius * across - glm::dot(glm::abs(along), wall.half());
+    if (wall.kind == Solid::sphere) return glm::dot(way, down) + wall.radius;
+    // The side of a drum, which has no ends. Nothing lands on a steep one.
+    const double to_axis = glm::dot(way, down) - glm::dot(way, wall.axes[0]) * along.x;
+    return across > 0.7 ? (to_axis / across + wall.radius) / across : 0;
 }
 
 /// The indices from `first` on, without stragglers a hundred times as far from the middle as most are. Those would
@@ -124,7 +128,8 @@ void add_balls(Outlook& outlook, const Particles<T>& particles, std::size_t firs
         if (size == 0) continue;
         outlook.smallest = std::min(outlook.smallest, std::max(size, mean_size / 10));
         // Twelve of its own size fit round a ball, and more in proportion to the area.
-        const double touches = std::max(3 * std::pow(1 + size / mean_size, 2), 12.0);
+        const double touches =
+            std::max(std::min(3 * std::pow(1 + size / mean_size, 2), static_cast<double>(particles.count)), 12.0);
         outlook.mass_share = std::max(outlook.mass_share, touches * mean_mass / (mass + mean_mass));
         outlook.touches_per_kg = std::max(outlook.touches_per_kg, touches / mass);
     }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/outlook.hpp"
 #include "engine/plan.hpp"
@@ -97,6 +98,22 @@ std::string note_on_order(const System& system) {
     return note;
 }
 
+/// Of a lattice that is much finer or coarser than the particles that a force makes of it.
+void note_spacings(const System& system, Texts& notes) {
+    for (const Force& force : system.forces) {
+        if (!force->part_type().mass_and_size) continue;
+        const double own = 2 * force->part_type().mass_and_size(*force).second;
+        for (const Generator& generator : system.generators) {
+            if (generator.schema().find("spacing") == nullptr) continue;
+            const double spacing = generator.real("spacing");
+            if (std::abs(std::log2(spacing / own)) < 0.9) continue;
+            notes.push_back(fmt::format(
+                "the {} has a spacing of {:g} and the force '{}' one of {:g}, so it starts far from its density",
+                generator.type(), spacing, force->type(), own));
+        }
+    }
+}
+
 }  // namespace
 
 void System::validate() const {
@@ -132,6 +149,7 @@ Texts System::notes() const {
     if (integrator.order == 0)
         notes.push_back(fmt::format("{} does not approach the true motion as its step shrinks", integrator.name));
     if (std::string note = note_on_order(*this); !note.empty()) notes.push_back(std::move(note));
+    note_spacings(*this, notes);
     return notes;
 }
 

@@ -3,14 +3,26 @@
 #include <cmath>
 #include <numbers>
 
+#include "model/lengths.hpp"
+
 namespace motes {
 namespace {
 
 /// With CONTACT_MARGIN, and a little more for rounding.
 constexpr Reach touching{.sizes = 1.0101, .cost = 3};
 
-/// Below this share a ball neither damps nor rubs, since it may be one of thousands at one point.
+/// Below this share of its radius a ball swerves, and does not rub.
+constexpr double nearly_whole = 0.98;
+/// Below this one it does not even damp, since it may be one of thousands at one point.
 constexpr double speck = 0.05;
+
+/// The one axis on which there is no extent, or -1.
+int flat_axis_of(const Vec3& extent) {
+    const auto is_flat = [&](int axis) {
+        return extent[axis] == 0 && extent[(axis + 1) % 3] > 0 && extent[(axis + 2) % 3] > 0;
+    };
+    return is_flat(0) ? 0 : is_flat(1) ? 1 : is_flat(2) ? 2 : -1;
+}
 
 }  // namespace
 
@@ -32,7 +44,8 @@ template <class T>
 void Balls<T>::attach(const Particles<T>& particles, bool may_grow) {
     anchors_.file(near_.blocks(), grown_.count(), 1);
     anchors_.renumber(grown_.follow(particles), particles.count);
-    may_grow ? void(last_overlaps_.follow(particles)) : void(last_overlaps_ = {});
+    if (!may_grow) last_overlaps_ = {};
+    if (may_grow) last_overlaps_.follow(particles);
     near_.forget();
     wide_.forget();
     all_grown_ = false;
@@ -54,6 +67,7 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growt
     const bool advances = query.quantity == Quantity::acceleration && std::exchange(is_on_path_, false);
     const auto file = [&] { anchors_.file(near_.blocks(), tile.count, query.threads); };
     near_.update(tile, touching, query.threads, std::cref(file));
+    law.flat_axis = flat_axis_of(near_.extent());
     is_fitted_ = false;
     if (growth.step > 0 && (!all_grown_ || law.omega_squared > hardness_)) {
         recall_shares(law.omega_squared > hardness_);
@@ -73,7 +87,7 @@ void Balls<T>::answer(const Query<T>& query, ContactLaw law, const Growth& growt
         sum(query, law, true, {nullptr, nullptr, nullptr, overlaps}, false);
     }
     near_.collect({x, y, z}, query.add, query.threads);
-    if (is_fitted_) grow(query, law, growth);
+    if (is_fitted_) grow(tile, law.h, growth);
     std::copy_n(overlaps, tile.count, last_overlaps_.latest());
     deepest_ = std::max(deepest_, kernels<T>().largest(tile.count, {overlaps, overlaps, overlaps}));
     hardness_ = law.omega_squared;
@@ -84,8 +98,9 @@ void Balls<T>::sum(const Query<T>& query, const ContactLaw& law, bool advances, 
                    bool add) {
     if (advances && law.friction > 0 && near_.is_finite()) anchors_.begin_writing(near_.blocks().size(), query.threads);
     const auto& [x, v] = std::tie(query.tile.position, query.tile.velocity);
-    near_.sum({x.x, x.y, x.z, is_fitted_ ? radii_.data() : query.tile.size, v.x, v.y, v.z, mobilities_.data()}, sums,
-              add, query.threads, [&](PairPass<T>& pass, std::size_t block, std::size_t share) {
+    near_.sum({x.x, x.y, x.z, is_fitted_ ? radii_.data() : query.tile.size, v.x, v.y, v.z,
+               (is_fitted_ ? marked_mobilities_ : mobilities_).data()},
+              sums, add, query.threads, [&](PairPass<T>& pass, std::size_t block, std::size_t share) {
                   anchors_.recall_in(pass, block, share, [&] { kernels<T>().balls(pass, law); });
               });
     anchors_.finish();
@@ -129,6 +144,7 @@ void Balls<T>::fit_radii(const Query<T>& query, ContactLaw law) {
     is_fitted_ = true;
     radii_.resize(shares_.size());
     gaps_.resize(shares_.size());
+    marked_mobilities_.resize(shares_.size());
     law.pass = ContactLaw::Pass::room;
     T* clear = radii_.data();
     const auto& [x, y, z] = tile.position;
@@ -139,29 +155,29 @@ void Balls<T>::fit_radii(const Query<T>& query, ContactLaw law) {
         const T freely = std::abs(shares_[i]) + (gaps_[i] > 0 ? gaps_[i] / (2 * tile.size[i]) : 0);
         shares_[i] = std::min(freely, clear[i]);
         radii_[i] = (shares_[i] < static_cast<T>(speck) ? -shares_[i] : shares_[i]) * tile.size[i];
+        marked_mobilities_[i] = shares_[i] < static_cast<T>(nearly_whole) ? -mobilities_[i] : mobilities_[i];
     }
 }
 
+/// Only one that is about at rest, or with the rest, pushes. In a gas that would do work, and gaps come by themselves.
 template <class T>
-void Balls<T>::grow(const Query<T>& query, const ContactLaw& law, const Growth& growth) {
-    const auto [step, pressed] = std::pair<T, T>(growth.step, growth.pressed);
+void Balls<T>::grow(const Tile<T>& tile, double h, const Growth& growth) {
     const std::size_t born = std::min(near_.born, grown_.count());
-    const T* size = query.tile.size;
-    const T* before = last_overlaps_.values();
+    Vec3 drift(0);
+    for (std::size_t i = 0; i < born; ++i) drift += tile.velocity.at(i);
+    drift /= static_cast<double>(born);
+    const auto is_slow = [&](const Vec3& velocity) { return length_of(velocity) * h < 3 * growth.step; };
     T* grown = grown_.latest();
     std::size_t whole = 0;
     for (std::size_t i = 0; i < born; ++i) {
-        grown[i] = std::min<T>(shares_[i] + (overlaps_[i] < pressed ? step / size[i] : 0), 1);
+        const bool pushes = shares_[i] < 1 && overlaps_[i] < growth.pressed &&
+                            (is_slow(tile.velocity.at(i)) || is_slow(tile.velocity.at(i) - drift));
+        grown[i] = pushes ? std::min<T>(shares_[i] + static_cast<T>(growth.step) / tile.size[i], 1) : shares_[i];
         whole += grown[i] == 1 ? 1 : 0;
-        if (grown[i] == 1 || overlaps_[i] < pressed || !(std::abs(overlaps_[i] - before[i]) < pressed / 1000)) continue;
-        // A layer on a flat floor can jam with no way to buckle, so one that is stuck is nudged.
-        const std::uint64_t dice = mix_bits(query.tile.id[i] ^ std::bit_cast<std::uint64_t>(double{overlaps_[i]}));
-        const Vec3 way = Vec3(dice & 0xffU, dice >> 8U & 0xffU, dice >> 16U & 0xffU) / 255.0 - 0.5;
-        query.result.set(i, query.result.at(i) + way * (law.omega_squared * pressed * size[i]));
     }
     all_grown_ = whole == grown_.count();
     if (!all_grown_) return;
-    for (Column<T>* column : {&radii_, &shares_, &gaps_}) *column = Column<T>();
+    for (Column<T>* column : {&radii_, &marked_mobilities_, &shares_, &gaps_}) *column = Column<T>();
 }
 
 template <class T>

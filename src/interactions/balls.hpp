@@ -41,7 +41,7 @@ private:
     void recall_shares(bool all_anew);
     bool mark_jumps(const Tile<T>& tile, const ContactLaw& law, const Growth& growth);
     void fit_radii(const Query<T>& query, ContactLaw law);
-    void grow(const Query<T>& query, const ContactLaw& law, const Growth& growth);
+    void grow(const Tile<T>& tile, double h, const Growth& growth);
     void measure(const Query<T>& query, ContactLaw law);
 
     Neighbourhood<T> near_;
@@ -58,8 +58,9 @@ private:
 
     // Scratch.
     Column<T> overlaps_;
-    bool is_fitted_ = false;  ///< These stand in for the sizes.
+    bool is_fitted_ = false;  ///< The next two stand in for the sizes and mobilities; see ContactLaw.
     Column<T> radii_;
+    Column<T> marked_mobilities_;
     Column<T> shares_;
     Column<T> gaps_;
 };

@@ -5,9 +5,8 @@ namespace motes {
 struct ContactLaw {
     /// The values of each pass follow the position.
     enum class Pass {
-        /// Radius, velocity and inverse mass. The radius is negative for a ball that is too small yet to rub. The
-        /// fourth
-        /// sum is the deepest overlap, as a share of the smaller radius.
+        /// Radius, velocity and inverse mass. The last is negative for a ball that is far from its full size, and the
+        /// radius too for a speck. The fourth sum is the deepest overlap, as a share of the radius.
         acceleration,
         potential,  ///< The same values.
         virial,     ///< The same values. Gives the virial and the number of contacts.
@@ -27,6 +26,7 @@ struct ContactLaw {
     double friction = 0;
     double smallest = 0;  ///< A smaller radius counts as this, in the share of an overlap.
     double h = 0;
+    int flat_axis = -1;  ///< If all lie in a plane across it, and are to stay there.
 };
 
 }  // namespace motes

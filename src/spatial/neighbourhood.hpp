@@ -68,6 +68,8 @@ public:
         });
     }
 
+    /// Of the particles, on each axis.
+    const Vec3& extent() const { return extent_; }
     bool is_finite() const { return is_finite_; }
     std::span<const Block> blocks() const { return search_.blocks(); }
 
@@ -109,6 +111,7 @@ private:
     bool is_listed_ = false;
     bool is_finite_ = true;
     std::size_t count_ = 0;
+    Vec3 extent_{0};
     std::array<T, 3> inner_low_{};
     std::array<T, 3> inner_high_{};
 

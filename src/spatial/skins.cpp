@@ -59,6 +59,7 @@ void Neighbourhood<T>::update(const Tile<T>& tile, const Reach& reach, int threa
     for (int axis = 0; axis < 3; ++axis) {
         if (sides_[axis] > 0 && 2 * farthest > 1.02 * sides_[axis] && !reach.may_overreach)
             throw RunError(fmt::format("a particle is too large for the box that 'wrap' makes on {}", "xyz"[axis]));
+        extent_[axis] = found.bounds.high[axis] - found.bounds.low[axis];
         const double clear = sides_[axis] > 0 ? sides_[axis] * (1 - 1e-4) - farthest : forever;
         const double rounding = sphere_rounding<T> * std::max(-found.bounds.low[axis], found.bounds.high[axis]);
         inner_low_[axis] = static_cast<T>(found.bounds.high[axis] - clear + rounding);

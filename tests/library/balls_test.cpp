@@ -174,6 +174,31 @@ TEST(Balls, BornOverlappingTheyPartGentlyAndPileUpHard) {
     }
 }
 
+TEST(Balls, AStraightHoseBuildsNoTowerInAnUprightGlass) {
+    const Scene scene = scene_of("verlet", 0.01, {HoseGenerator({.position = {3, 0.5, 7}, .rate = 50})},
+                                 {GravityForceField(), ContactForceField({.friction = 0.5})},
+                                 {DiscCollider({.center = {3, 2, 7}, .radius = 0.5, .thickness = 4, .hollow = true})});
+    for (const Particle& p : all_of(after(scene, 1.5))) EXPECT_LT(p.position.y, 0.55);
+}
+
+TEST(Balls, AGasThatIsBornAtRandomKeepsItsEnergyAndItsPlane) {
+    const auto energy = [](const Simulation& simulation) {
+        double sum = 0;
+        for (const Particle& p : all_of(simulation)) sum += glm::dot(p.velocity, p.velocity);
+        return sum;
+    };
+    Scene scene = scene_of("verlet", 0.01,
+                           {BoxGenerator({.min = {0, 0, 0}, .max = {0.7, 0.7, 0.7}, .count = 200, .temperature = 1})},
+                           {ContactForceField({.restitution = 1})});
+    scene.systems[0].constraints.push_back(WrapConstraint({.min = {0, 0, 0}, .max = {0.7, 0.7, 0.7}}));
+    const Simulation end = after(scene, 0.6);
+    EXPECT_NEAR(energy(end) / energy(Simulation(scene)), 1, 0.04);
+    EXPECT_LT(deepest_overlap(end), 0.1);
+
+    scene.systems[0].generators = {BoxGenerator({.min = {0, 0, 0.3}, .max = {0.7, 0.7, 0.3}, .count = 30})};
+    for (const Particle& p : all_of(after(scene, 1))) EXPECT_EQ(p.position.z, 0.3);
+}
+
 TEST(Balls, PutDownOnEachOtherTheyDoNotBurst) {
     Simulation simulation(scene_of("rk4", 0.01, {balls({off_origin, -off_origin}, 0.1)}, {ContactForceField()}));
     simulation.step(3);

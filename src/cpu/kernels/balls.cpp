@@ -58,6 +58,7 @@ template <class T, bool rubs>
     const Batch<T> zero(0);
     sum_groups(pass, [&](const Group<T>& group) {
         const Values<T>& own = group.own;
+        const Batch<T> own_mobility = abs(own[mobility]);
         Vec sum(0);
         Batch<T> deepest(0);
         group.for_each_neighbour([&](const Neighbours<T>& other) {
@@ -69,29 +70,37 @@ template <class T, bool rubs>
             const Batch<T> distance = sqrt(square);
             const Batch<T> overlap = radii - distance;
             Vec normal = other.d * formulas.guarded_ratio(1, distance);
-            if (const auto coincide = are_close && square == zero; xsimd::any(coincide)) [[unlikely]]
-                normal = select(coincide, group.any_direction(other), normal);
+            // Balls that grow in a perfect row or layer must slip out of it, so they neither rub nor push quite
+            // straight.
+            const auto are_whole = min(own[mobility], other[mobility]) >= zero;
+            const auto swerve = are_close && (!are_whole || square == zero);
+            if (xsimd::any(swerve)) [[unlikely]]
+                normal = select(swerve,
+                                normal + group.any_direction(other, law.flat_axis) *
+                                             select(square == zero, Batch<T>(1), Batch<T>(0.1)),
+                                normal);
+            const Batch<T> other_mobility = abs(other[mobility]);
             const Vec w = other.vector(velocity) - own.vector(velocity);
             const Batch<T> closing = -dot(w, normal);
             const auto are_solid = are_close && min(own[radius], other[radius]) >= zero;
             const Batch<T> age = formulas.contact_age(overlap, closing, radii, h);
             const Batch<T> lag =
-                select(are_solid, springs.lag(own[mobility], other[mobility]) * formulas.contact_share(age), zero);
+                select(are_solid, springs.lag(own_mobility, other_mobility) * formulas.contact_share(age), zero);
             const Batch<T> push = formulas.contact_push(overlap, closing, lag);
             Vec force = normal * -push;
             if constexpr (rubs) {
-                const auto touch = are_solid && overlap > zero;
+                const auto touch = are_close && are_whole && overlap > zero;
                 Vec anchor = memory.recall(group, other, touch, formulas.contact_start(other.d, w, age, h));
                 force += formulas.contact_friction(other.d, normal, w, lag,
-                                                   select(are_solid, friction * max(push, zero), zero), anchor);
+                                                   select(are_whole, friction * max(push, zero), zero), anchor);
                 memory.keep(touch, anchor);
             }
-            sum = select(are_close, sum + force * springs.weight(own[mobility], other[mobility]), sum);
+            sum = select(are_close, sum + force * springs.weight(own_mobility, other_mobility), sum);
             deepest = select(are_close, max(deepest, overlap), deepest);
         });
         const Batch<T> scale = max(abs(own[radius]), Batch<T>(static_cast<T>(law.smallest)));
-        return Sums<T>{springs.acceleration(sum, own[mobility]),
-                       select(own[mobility] > zero, formulas.guarded_ratio(deepest, scale), zero)};
+        return Sums<T>{springs.acceleration(sum, own_mobility),
+                       select(own_mobility > zero, formulas.guarded_ratio(deepest, scale), zero)};
     });
 }
 
@@ -101,15 +110,16 @@ Sums<T> sum_springs(const Group<T>& group, const ContactLaw& law) {
     const Batch<T> zero(0);
     Batch<T> sum(0);
     Batch<T> count(0);
+    const Batch<T> own_mobility = abs(group.own[mobility]);
     const Springs<T> springs(law);
     group.for_each_neighbour([&](const Neighbours<T>& other) {
         const Batch<T> distance = length(other.d);
         const Batch<T> overlap = abs(group.own[radius]) + abs(other[radius]) - distance;
         const auto touch = other.exists && overlap > zero;
         const Batch<T> push =
-            springs.acceleration(springs.weight(group.own[mobility], other[mobility]) * overlap, group.own[mobility]);
+            springs.acceleration(springs.weight(own_mobility, abs(other[mobility])) * overlap, own_mobility);
         // Each end has half of the energy, but a pin has none.
-        const Batch<T> half = select(other[mobility] > zero, Batch<T>(0.25), Batch<T>(0.5));
+        const Batch<T> half = select(other[mobility] != zero, Batch<T>(0.25), Batch<T>(0.5));
         sum += select(touch, push * (law.pass == ContactLaw::Pass::virial ? distance : half * overlap), zero);
         count += select(touch, Batch<T>(law.pass == ContactLaw::Pass::virial ? 1 : 0), zero);
     });

@@ -84,27 +84,25 @@ MOTES_KERNEL void sum_forces(const PairPass<T>& pass, const LiquidLaw& law) {
     sum_groups(pass, [&](const Group<T>& group) {
         const Values<T>& own = group.own;
         Vec sum(0);
-        Real nearest(0);
         group.for_each_neighbour([&](const auto& other) {
             const Real nearness = formulas.nearness(other);
             // Viscosity acts along the line between two, and so keeps angular momentum.
             const Real parting = dot(other.vector(velocity) - own.vector(velocity), other.d);
             sum += other.d * formulas.liquid_pull(nearness, own[push] + other[push],
                                                   drag * min(own[weight], other[weight]) * parting);
-            nearest = max(nearest, nearness);
         });
-        // Nothing else would part two at one place,
-        if (xsimd::any(nearest == Real(1))) [[unlikely]] {
+        // Where it is far too dense, as at a hose, pairs also push askew. Nothing else would part two at one place, or
+        // let a perfect line or sheet buckle.
+        const Real crowded(static_cast<T>(1 / 1.05));
+        if (xsimd::any(own[weight] < crowded)) [[unlikely]] {
             group.for_each_neighbour([&](const auto& other) {
-                const auto coincides = formulas.nearness(other) == Real(1);
-                if (!xsimd::any(coincides)) return;
-                const Vec apart =
-                    group.any_direction(other) * ((own[push] + other[push]) * static_cast<T>(law.reach / 100));
-                sum -= select(coincides, apart, Vec(0));
+                const Real nearness = formulas.nearness(other);
+                const auto swerve = nearness > Real(0) && max(own[weight], other[weight]) < crowded;
+                if (!xsimd::any(swerve)) return;
+                const Real pull = formulas.liquid_pull(nearness, own[push] + other[push], Real(0));
+                sum += select(swerve, group.any_direction(other) * (pull * static_cast<T>(law.reach / 50)), Vec(0));
             });
         }
-        // or let a perfect line or sheet buckle, as from a hose with no randomness. This is of the size of rounding.
-        sum += cross(sum, Vec(T(7), T(11), T(13)) * Real(Physics<T>::EPSILON));
         return Sums<T>{sum * Real(static_cast<T>(20 * law.per_sum / law.reach)) * Real(formulas.per_reach) -
                        formulas.walls(group).slope * own[push]};
     });

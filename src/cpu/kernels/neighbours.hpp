@@ -85,8 +85,8 @@ public:
         return pass_.block.table[other.entry(lane)];
     }
 
-    /// For two at one place: a unit vector that is as good as random, and opposite for the other.
-    Vector<Batch<T>> any_direction(const Neighbours<T>& other) const {
+    /// A unit vector that is as good as random, and opposite for the other. It has nothing along `flat_axis`.
+    Vector<Batch<T>> any_direction(const Neighbours<T>& other, int flat_axis = -1) const {
         std::array<std::array<T, lanes<T>>, 3> axes{};
         for (std::size_t lane = 0; lane < lanes<T> && lane < members_.size(); ++lane) {
             const std::uint64_t mine = index(lane);
@@ -95,6 +95,7 @@ public:
             for (std::size_t k = 0; k < 3; ++k)
                 axes[k][lane] = (static_cast<T>(dice >> 16 * k & 0xffffU) - T(32767.5)) * (mine < theirs ? 1 : -1);
         }
+        if (flat_axis >= 0) axes[flat_axis] = {};
         const auto direction = reinterpreted<Vector<Batch<T>>>(axes);
         return direction * Physics<T>().guarded_ratio(1, length(direction));
     }
