@@ -41,6 +41,10 @@ Conservation::Conservation(const Plan& plan) : energy(!plan.traits.dissipates), 
         const auto contact = collider.keys<ContactKeys>();
         energy &= contact.kill || (contact.restitution == 1 && contact.friction == 0);
     }
+    if (plan.has(Correction::interact)) {
+        energy = false;
+        may_rub = true;
+    }
     if (!system.constraints.empty() && !is_seamlessly_periodic(plan)) energy = momentum = false;
     if (plan.has_pins || !system.colliders.empty()) momentum = angular_momentum = false;
     angular_momentum &= system.constraints.empty();

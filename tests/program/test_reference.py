@@ -16,8 +16,9 @@ from conftest import PROGRAM, ROOT
 
 REFERENCE = ROOT / "tests/data/reference.csv"
 SCENES = {path.stem: tomllib.loads(path.read_text()) for path in sorted((ROOT / "scenes").glob("*.toml"))}
-# 200 for the rest. Two must reach their floors; three are chaotic, and stop before a difference in rounding has grown.
-STEPS = {"bounce": 350, "fountain": 300, "cloth-on-sphere": 40, "flag": 100, "snow": 50}
+# 200 for the rest. Two must reach their floors; the others are chaotic, and stop before a difference in rounding grows.
+STEPS = {"bounce": 350, "fountain": 300, "cloth-on-sphere": 40, "flag": 100, "snow": 50, "billiards": 30, "gas": 5,
+         "melt": 30, "hourglass": 10, "dam-break": 10, "flock": 5, "folding-cloth": 30}
 # Shares of a system's size and speed. Rounding differs between compilers and instruction sets.
 TOLERANCES = {"double": 1e-8, "float": 2e-5}
 
