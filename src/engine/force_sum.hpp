@@ -20,7 +20,10 @@ public:
         : kernel(kernels<T>()), forces_(forces), interactions_(interactions), threads_(threads) {
         if (std::ranges::any_of(forces, [](const PreparedForce& prepared) { return !prepared.weight.empty(); }))
             unweighted_ = workspace.vectors();
-        for (const PreparedForce& prepared : forces) (prepared.traits.coupled ? has_coupled_ : has_local_) = true;
+        for (const PreparedForce& prepared : forces) {
+            (prepared.traits.coupled ? has_coupled_ : has_local_) = true;
+            meets_ |= prepared.traits.meets;
+        }
     }
 
     /// Points the tile at these particles. Time and age are left to the caller.
@@ -112,8 +115,8 @@ public:
     Tile<T> tile;
 
 private:
-    /// Waking threads costs more than a pass over a few chunks.
-    int threads() const { return tile.count >= 2 * max_tile_size ? threads_ : 1; }
+    /// Waking threads costs more than a pass over a few chunks; and neighbours are not shared out in order of id.
+    int threads() const { return tile.count >= (meets_ ? 16 : 2) * max_tile_size ? threads_ : 1; }
 
     static bool answers(const PreparedForce& prepared, Quantity quantity) {
         if (quantity == Quantity::own_derivative) return prepared.force->answers(quantity);
@@ -159,6 +162,7 @@ private:
     std::size_t fused_count_ = 0;
     bool has_local_ = false;
     bool has_coupled_ = false;
+    bool meets_ = false;
 };
 
 /// A sum over all of some particles as they are at `time`, for looking at their forces between steps.

@@ -4,8 +4,6 @@
 namespace motes {
 namespace {
 
-constexpr std::size_t chunk_size = 2048;
-
 /// Lays out the planes of so many values of `count` particles. Those beyond repeat the first.
 template <class T>
 Planes<T> planes_in(Column<T>& room, std::size_t values, std::size_t count) {
@@ -30,7 +28,9 @@ std::size_t Neighbourhood<T>::shares_for(int threads) {
     };
     std::size_t total = 0;
     for (const Block& block : threads > 1 ? blocks() : blocks().first(0)) total += cost_of(block);
-    const std::size_t shares = std::clamp<std::size_t>(total / 256, 1, std::min<std::size_t>(threads, blocks().size()));
+    // Each is some ten microseconds of work at least.
+    const auto worthwhile = static_cast<std::size_t>(static_cast<double>(total) * pair_cost_ / 2000);
+    const std::size_t shares = std::clamp<std::size_t>(worthwhile, 1, std::min<std::size_t>(threads, blocks().size()));
     scratch_.resize(std::max(scratch_.size(), shares));
     for (std::size_t share = 0, end = 0, done = 0; share + 1 < shares; ++share) {
         while (end < blocks().size() && done + cost_of(blocks()[end]) / 2 < (share + 1) * total / shares)
@@ -45,8 +45,8 @@ template <class T>
 std::size_t Neighbourhood<T>::share_out(std::span<const T* const> values, int threads) {
     const Planes<T> planes = planes_in(values_, values.size(), count_);
     planes_in(sums_, most_sums, search_.slot_count());
-    parallel_chunks(count_, chunk_size, threads,
-                    [&](std::size_t first, std::size_t count) { kernel_.to_pieces(values, first, count, planes); });
+    for_each_chunk(threads,
+                   [&](std::size_t first, std::size_t count) { kernel_.to_pieces(values, first, count, planes); });
     return shares_for(threads);
 }
 
@@ -79,7 +79,7 @@ void Neighbourhood<T>::collect(std::initializer_list<T*> sums, bool add, int thr
         return;
     }
     const Planes<T> planes = planes_in(sums_, most_sums, search_.slot_count());
-    parallel_chunks(padded<T>(count_), chunk_size, threads, [&](std::size_t first, std::size_t count) {
+    for_each_chunk(threads, [&](std::size_t first, std::size_t count) {
         kernel_.from_pieces(planes, search_.slots(), first, count, sums, add);
     });
 }

@@ -77,6 +77,8 @@ public:
     std::size_t born = std::numeric_limits<std::size_t>::max();
 
 private:
+    static constexpr std::size_t chunk_size = 2048;
+
     /// One thread's.
     struct Scratch {
         std::size_t end_block = 0;
@@ -88,6 +90,11 @@ private:
     void choose_skins(const Tile<T>& tile, const Reach& reach, int threads);
     void search(const Tile<T>& tile, const Reach& reach, const Bounds<T>& bounds, int threads);
 
+    /// Calls task(first, count) over the particles. A few are quicker to go through than to send to another core.
+    template <class Task>
+    void for_each_chunk(int threads, const Task& task) const {
+        parallel_chunks(count_, chunk_size, count_ >= 4 * chunk_size ? threads : 1, task);
+    }
     std::size_t shares_for(int threads);
     template <class Visit>
     void for_each_block(std::size_t shares, int threads, const Visit& visit) {
@@ -108,6 +115,7 @@ private:
     Search<T> search_;
     SphereStore<T> store_;
     Spheres<T> spheres_;  ///< As they were at the search.
+    double pair_cost_ = 1;
     bool is_listed_ = false;
     bool is_finite_ = true;
     std::size_t count_ = 0;

@@ -112,10 +112,11 @@ Search<T>::~Search() = default;
 template <class T>
 void Search<T>::run(const Region<T>& whole, int threads) {
     const std::size_t count = whole.spheres.count;
-    const std::size_t workers = std::clamp<std::size_t>(count / 256, 1, std::min(threads, 64));
+    const std::size_t workers = std::clamp<std::size_t>(count / 1024, 1, std::min(threads, 64));
     // Smaller cells need less scratch.
     const std::size_t cells_each = (std::min<std::size_t>(count / 60'000, 15) + workers) / workers;
-    const std::size_t most_members = std::clamp<std::size_t>(count / workers, 64, BlockLister<T>::most_members);
+    const std::size_t most_members =
+        std::clamp<std::size_t>(count / static_cast<std::size_t>(threads), 64, BlockLister<T>::most_members);
     blocks_.clear();
     if (workers_.size() < workers) workers_.resize(workers);
     parallel_for(workers, threads, [&](std::size_t index) {

@@ -9,7 +9,6 @@
 namespace motes {
 namespace {
 
-constexpr std::size_t chunk_size = 4096;
 constexpr double thinnest_skin = 0.02;
 
 template <class T>
@@ -51,6 +50,7 @@ void Neighbourhood<T>::update(const Tile<T>& tile, const Reach& reach, int threa
                               const std::function<void()>& before_search) {
     is_listed_ &= tile.count == count_;
     count_ = tile.count;
+    pair_cost_ = reach.cost;
     const Surveyed<T> found = survey(tile, reach, nullptr, threads);
     is_finite_ = found.is_finite && count_ > 0;
     if (!is_finite_) return;
@@ -89,7 +89,7 @@ Surveyed<T> Neighbourhood<T>::survey(const Tile<T>& tile, const Reach& reach, T*
                              rounded<T>(common_drift_),
                              drifts};
     surveys_.resize((tile.count + chunk_size - 1) / chunk_size);
-    parallel_chunks(tile.count, chunk_size, threads, [&](std::size_t first, std::size_t count) {
+    for_each_chunk(threads, [&](std::size_t first, std::size_t count) {
         surveys_[first / chunk_size] = kernel_.survey(question, first, count);
     });
     Surveyed<T> all;
@@ -147,7 +147,7 @@ void Neighbourhood<T>::search(const Tile<T>& tile, const Reach& reach, const Bou
     const auto rounding = [](T x, T y, T z) {
         return 2 * sphere_rounding<T> * (std::abs(x) + std::abs(y) + std::abs(z));
     };
-    parallel_chunks(count_, chunk_size, threads, [&](std::size_t first, std::size_t count) {
+    for_each_chunk(threads, [&](std::size_t first, std::size_t count) {
         const Tile<T> part = tile.part(first, count);
         kernels<T>().copy(count, part.position,
                           Vectors<T>{spheres_.axes[0], spheres_.axes[1], spheres_.axes[2]}.from(first));
