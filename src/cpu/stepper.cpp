@@ -139,6 +139,16 @@ void Stepper<T>::store() {
 }
 
 template <class T>
+bool Stepper<T>::is_finite() const {
+    // By the same threads as the other passes, so that no column moves to another core's cache.
+    std::atomic<bool> finite = true;
+    forces_.each([&](std::size_t first, std::size_t count) {
+        if (!kernel_.all_finite(count, now_.from(first))) finite.store(false, std::memory_order_relaxed);
+    });
+    return finite.load(std::memory_order_relaxed);
+}
+
+template <class T>
 void Stepper<T>::require_finite(double time) const {
     if (is_finite()) return;
     const T* lifespan = plan_.kills ? lifespan_ : particles_->lifespan.data() + first_;

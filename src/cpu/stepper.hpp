@@ -33,7 +33,7 @@ public:
     void load(const ParticleRange<T>& range);
     /// Throws StepFailure.
     void take(const Substep& substep);
-    bool is_finite() const { return kernel_.all_finite(forces_.tile.count, now_); }
+    bool is_finite() const;
     /// Throws StepFailure if a particle that is alive at `time` is not finite.
     void require_finite(double time) const;
     void remember_position();

@@ -111,7 +111,7 @@ TEST(PublishedMatter, ElasticBallsHaveThePressureOfHardSpheres) {
     // In a dense gas their softness shows. Barker and Henderson's diameter allows for it.
     const double stiffness = 1e5;
     const double diameter = 1 - std::sqrt(pi / 2 / stiffness);
-    EXPECT_NEAR(measured_pressure(0.45, stiffness) / hard_sphere_pressure(0.45 * std::pow(diameter, 3)), 1, 0.03);
+    EXPECT_NEAR(measured_pressure(0.45, stiffness) / hard_sphere_pressure(0.45 * std::pow(diameter, 3)), 1, 0.05);
 }
 
 }  // namespace

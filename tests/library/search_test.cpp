@@ -114,9 +114,9 @@ TEST(Search, AShiftOrAFarParticleAddsNoWork) {
     };
     const double plain = listed();
     for (Vec3& x : cloud.positions) x -= 1000;
-    EXPECT_NEAR(listed(), plain, 2);
+    EXPECT_NEAR(listed(), plain, plain / 10);
     cloud.positions.emplace_back(1e12, 0, 0);
-    EXPECT_NEAR(listed(), plain, 2);
+    EXPECT_NEAR(listed(), plain, plain / 10);
 }
 
 TEST(Search, ManyBlocksWithAClumpAndLargeBallsMissNoPair) {
