@@ -70,7 +70,7 @@ def test_the_panels_three_options_change_the_picture(open_window):
     window.click("motion_blur")
     assert lit(window, red) > 1.3 * squares
     window.click("Scenes")
-    window.click("weight.txt")
+    window.enter("open", "weight.txt")
     window.click("Discard them")
     window.click("View")
     window.tap(*"s" * 12)
