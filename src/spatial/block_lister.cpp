@@ -45,6 +45,8 @@ void BlockLister<T>::clear() {
     tables_.clear();
     members_.clear();
     packets_.clear();
+    for (Column<std::uint16_t>& page : pages_) page.clear();
+    page_ = 0;
     alone_.clear();
     listed_ = 0;
     // Each level at least halves the packets.
@@ -176,14 +178,15 @@ std::uint16_t* BlockLister<T>::more_words(std::size_t count) {
 
 template <class T>
 void BlockLister<T>::keep_words() {
-    rows_.resize(std::max(rows_.size(), extents_.size()));
-    Column<std::uint16_t>& kept = rows_[extents_.size() - 1];
-    if (words_.size() <= kept.capacity() && kept.capacity() <= words_.size() + words_.size() / 8 + 4096) {
-        kept.resize(words_.size());
-    } else {
-        kept = Column<std::uint16_t>(words_.size());
-    }
-    std::ranges::copy(words_, kept.begin());
+    const auto has_room = [&](const auto& page) { return page.capacity() - page.size() >= words_.size(); };
+    while (page_ < pages_.size() && !has_room(pages_[page_])) ++page_;
+    if (page_ == pages_.size())
+        pages_.emplace_back().reserve(words_.size() + std::min<std::size_t>(32 * words_.size(), 1U << 22U));
+    Column<std::uint16_t>& page = pages_[page_];
+    const std::size_t first = page.size();
+    page.resize(first + words_.size());
+    std::ranges::copy(words_, page.data() + first);
+    extents_.back().words = page.data() + first;
 }
 
 template <class T>
@@ -192,7 +195,7 @@ void BlockLister<T>::append_to(std::vector<Block>& blocks, std::size_t first_slo
         blocks.push_back({{&tables_[extent.first_entry], extent.entries},
                           {&members_[extent.first_member], extent.members},
                           {&packets_[extent.first_packet], (extent.members + kernel_.lanes - 1) / kernel_.lanes},
-                          rows_[&extent - extents_.data()].data(),
+                          extent.words,
                           first_slot + extent.first_member});
     }
 }

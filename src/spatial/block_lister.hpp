@@ -40,9 +40,10 @@ public:
 
 private:
     using Member = typename SearchKernels<T>::Member;
-    /// Where a block ends in each list. Several may share a table.
+    /// Where a block lies in each list. Several may share a table.
     struct Extent {
         std::size_t first_entry, entries, first_member, members, first_packet;
+        const std::uint16_t* words = nullptr;
     };
 
     void deal(const Region<T>& around, std::span<Member> members, std::size_t depth);
@@ -56,7 +57,9 @@ private:
     Column<std::uint32_t> tables_;
     Column<std::uint32_t> members_;
     std::vector<Packet> packets_;
-    std::vector<Column<std::uint16_t>> rows_;  ///< For each block. One list would need twice its room to grow.
+    /// The words of all blocks. One list would need twice its room to grow, and one for each would splinter the heap.
+    std::vector<Column<std::uint16_t>> pages_;
+    std::size_t page_ = 0;  ///< That is being filled.
     Column<std::uint8_t> alone_;
     double listed_ = 0;
 
