@@ -1,5 +1,7 @@
 #include "viewer/host.hpp"
 
+#include "platform/parallel.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -33,7 +35,13 @@ Host::Host(const Scene& scene, int threads, std::shared_ptr<GpuBackend> backend)
 
 /// A user's copy of the simulation may outlive the window, so it gets nothing of that which it has no use for.
 SimulationOptions Host::options_for(const Scene& scene) const {
-    return {threads_, wants_previous_positions(scene), backend_->choice() == BackendChoice::cpu ? nullptr : backend_};
+    // A software renderer keeps cores busy. Coupled particles wait for all their threads in every substep, and so for
+    // it.
+    const auto is_coupled = [](const System& system) { return combined_traits(forces_of(system)).coupled; };
+    const bool shares_cores =
+        threads_ == 0 && backend_->capabilities.is_software && std::ranges::any_of(scene.systems, is_coupled);
+    const int threads = shares_cores ? std::max(thread_count(0) / 2, 1) : threads_;
+    return {threads, wants_previous_positions(scene), backend_->choice() == BackendChoice::cpu ? nullptr : backend_};
 }
 
 void Host::lend(const std::function<void(Simulation&)>& work) {
