@@ -1,7 +1,5 @@
 #include "viewer/host.hpp"
 
-#include "platform/parallel.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "engine/history.hpp"
 #include "io/files.hpp"
 #include "motes/checkpoint.hpp"
+#include "platform/parallel.hpp"
 #include "viewer/finally.hpp"
 
 namespace motes {
