@@ -180,10 +180,16 @@ private:
         expect_of(slots() - births_.count);
     }
 
-    /// Hardens the forces for the particles from this index on, if need be.
+    /// Hardens the forces for the particles from this index on, if need be. It looks at all, so the dead must be gone.
     void expect_of(std::size_t first) {
-        if (plan_->traits.meets)
-            expect(outlook_of({population_.particles, time()}, first, plan_->system(), arguments_));
+        if (!plan_->traits.meets) return;
+        const ParticleView all(population_.particles, time());
+        guard_memory(time(), [&] { expect(outlook_of(all, first, plan_->system(), arguments_)); });
+    }
+
+    void expect_of_all() {
+        if (plan_->traits.meets) sweep();
+        expect_of(0);
     }
 
     void step_together(Particles<T>& particles, Interactions& interactions) {
@@ -264,12 +270,14 @@ private:
             survivors_ = slots();
             has_dead_ = plan_->mortal;  // a random lifespan may be 0
         }
+        if (before != nullptr && !before->traits.meets) expect_of_all();
         // So that a lack of memory for them refuses the edit.
         follow_group();
         if (!group_.exists()) interactions();
     }
 
     void add_emitted() override {
+        if (plan_->traits.meets) sweep();
         add_births();
         survivors_ += births_.count;
         group_is_stale_ |= plan_->traits.coupled;
@@ -278,7 +286,7 @@ private:
     void change(const std::variant<command::Kill, command::Set>& command) override {
         std::visit([&](const auto& one) { carry_out(one, population_.particles, time()); }, command);
         has_dead_ |= std::holds_alternative<command::Kill>(command);
-        if (std::holds_alternative<command::Set>(command)) expect_of(0);
+        if (std::holds_alternative<command::Set>(command)) expect_of_all();
     }
 
     double uncounted_steps() const override {

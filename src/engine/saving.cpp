@@ -137,6 +137,7 @@ void RunState::restore(Archive& archive) {
         archive.require(plan->substeps >= 1 && plan->substeps <= limits::substeps, "number of substeps");
         plan->least_substeps = plan->substeps;
         if (plan->traits.meets) archive(plan->outlook);
+        archive.require(plan->outlook.dt == plan->dt, "outlook");
         if (grab_ && grab_->system == i) plan->hold(grab_->id);
         Engine& engine = *engines_.emplace_back(make_cpu_engine(plan->in_float, options_.threads));
         engine.restore(archive, plan);

@@ -311,6 +311,24 @@ TEST(Balls, AStepThatThrowsLeavesFrictionAsItWas) {
     EXPECT_EQ(interrupted.hash(), undisturbed.hash());
 }
 
+TEST(Balls, LightOnesThatAreGivenByAProgramGetTheirSubsteps) {
+    const NewParticles pair{
+        .positions = {off_origin, off_origin + 0.3 * tilted}, .velocities = {tilted, Vec3(0)}, .masses = {1e-3}};
+    const Force contact = ContactForceField({.stiffness = 1e4});
+    Simulation emitted(scene_of("rk4", 0.01, {}, {contact}));
+    emitted.emit(pair);
+    Simulation edited(scene_of("rk4", 0.01, {}));
+    edited.emit(pair);
+    edit(edited, edited.scene(), [&](Scene& scene) { scene.systems[0].forces.push_back(contact); });
+    for (Simulation* simulation : {&emitted, &edited}) {
+        simulation->run_until(0.3);
+        EXPECT_VECTOR(simulation->particles()[1].velocity, 0.75 * tilted, 0.003);
+    }
+    emitted.emit({.positions = {Vec3(0)}, .masses = {1e-20}});
+    ASSERT_EQ(emitted.failures().size(), 1);
+    EXPECT_THAT(emitted.failures()[0].cause, HasSubstr("substeps"));
+}
+
 TEST(Balls, ASliderKeepsWhatFrictionHolds) {
     Scene scene =
         scene_of("rk4", 0.01, {balls({0.2 * glm::normalize(Vec3(0.4, 1, 0)), Vec3(0)}, 0.1, {{"pinned", List({1})}})},

@@ -187,14 +187,13 @@ TEST(Checkpoint, ACutOrAlteredOneIsRefusedAtEveryOffset) {
     }
 }
 
-TEST(Checkpoint, AForgedOneIsRefusedOrRunsAtEveryOffset) {
-    const std::string whole = to_checkpoint(stepped(parse_toml(mixture), 12));
+void forge_from(const std::string& whole, std::size_t first) {
     ASSERT_EQ(resealed(whole), whole);
     const auto fuzz = [](const std::string& bytes) {
         const std::string input = "m" + bytes;
         LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(input.data()), input.size());
     };
-    for (std::size_t at = 0; at < whole.size(); ++at) {
+    for (std::size_t at = first; at < whole.size(); ++at) {
         ASSERT_NE(refusal([&] { parse_checkpoint(resealed(whole.substr(0, at))); }), "accepted") << at;
         for (const char bits : {'\x01', '\xff'}) {
             std::string altered = whole;
@@ -202,6 +201,23 @@ TEST(Checkpoint, AForgedOneIsRefusedOrRunsAtEveryOffset) {
             ASSERT_NO_THROW(fuzz(altered)) << at;
         }
     }
+}
+
+TEST(Checkpoint, AForgedOneIsRefusedOrRunsAtEveryOffset) {
+    forge_from(to_checkpoint(stepped(parse_toml(mixture), 12)), 0);
+}
+
+TEST(Checkpoint, SoIsWhatParticlesThatMeetRemember) {
+    const std::string whole = to_checkpoint(stepped(parse_toml(R"toml(
+[[system]]
+integrator = "verlet"
+substeps = 2
+generator = [{ type = "points", positions = [[0, 0.1, 0], [0, 0, 0]], pinned = [1] }]
+force = [{ type = "gravity" }, { type = "contact", friction = 1 }, { type = "liquid" }]
+)toml"),
+                                                    3));
+    constexpr std::size_t state_bytes = 800;
+    forge_from(whole, whole.size() - state_bytes);
 }
 
 }  // namespace
