@@ -148,12 +148,13 @@ void Neighbourhood<T>::search(const Tile<T>& tile, const Reach& reach, const Bou
         return 2 * sphere_rounding<T> * (std::abs(x) + std::abs(y) + std::abs(z));
     };
     for_each_chunk(threads, [&](std::size_t first, std::size_t count) {
-        const Tile<T> part = tile.part(first, count);
-        kernels<T>().copy(count, part.position,
+        const Vectors<const T> position = tile.position.from(first);
+        const T* size = tile.size + first;
+        kernels<T>().copy(count, position,
                           Vectors<T>{spheres_.axes[0], spheres_.axes[1], spheres_.axes[2]}.from(first));
-        const auto [x, y, z] = part.position;
+        const auto [x, y, z] = position;
         for (std::size_t i = 0; i < count; ++i)
-            radii[first + i] = radius + skin + per_size * part.size[i] + rounding(x[i], y[i], z[i]);
+            radii[first + i] = radius + skin + per_size * size[i] + rounding(x[i], y[i], z[i]);
     });
     std::fill_n(radii + count_, packet_size<T>, std::numeric_limits<T>::quiet_NaN());
     T thickest = 0;
